@@ -1,0 +1,44 @@
+package dev.dovetail.core.connector;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.plan.Table;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/**
+ * A connector, found by {@link ServiceLoader}. Creating the factory must not load the connector's libraries. Tables
+ * reach it with their options resolved, and checked against its declarations.
+ */
+public interface ConnectorFactory {
+    /** The value of {@code 'connector'} that selects it. */
+    String name();
+
+    List<Option<?>> options();
+
+    /** The options that name a format, such as {@code key.format}. Those formats' own options are accepted too. */
+    default List<Option<String>> formatOptions() {
+        return List.of();
+    }
+
+    /** Checks the table as a source, without opening it. */
+    default TableSource source(Table table, Plugins plugins) {
+        throw refuse(table, "read");
+    }
+
+    /** Checks the table as a sink, without opening it. */
+    default TableSink sink(Table table, Plugins plugins) {
+        throw refuse(table, "written");
+    }
+
+    private UserException refuse(Table table, String use) {
+        return new UserException(
+                ErrorCode.INVALID_QUERY,
+                table.position(),
+                "table " + Messages.quote(table.name()) + " cannot be " + use + ", since its connector is '" + name()
+                        + "'",
+                null);
+    }
+}

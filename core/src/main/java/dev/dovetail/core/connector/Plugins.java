@@ -1,0 +1,92 @@
+package dev.dovetail.core.connector;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.format.FormatFactory;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+
+/** The connectors and formats that a job can use. */
+public final class Plugins {
+    public static final Option<String> CONNECTOR = Option.text("connector");
+
+    private static final String FORMAT_SUFFIX = "format";
+
+    private final Map<String, ConnectorFactory> connectors = new TreeMap<>();
+    private final Map<String, FormatFactory> formats = new TreeMap<>();
+
+    public Plugins(Iterable<? extends ConnectorFactory> connectors, Iterable<? extends FormatFactory> formats) {
+        connectors.forEach(connector -> this.connectors.put(connector.name(), connector));
+        formats.forEach(format -> this.formats.put(format.name(), format));
+    }
+
+    /** Everything on the class path, and these connectors too. */
+    public static Plugins load(ConnectorFactory... more) {
+        ClassLoader loader = Plugins.class.getClassLoader();
+        List<ConnectorFactory> connectors = new ArrayList<>();
+        ServiceLoader.load(ConnectorFactory.class, loader).forEach(connectors::add);
+        connectors.addAll(List.of(more));
+        return new Plugins(connectors, ServiceLoader.load(FormatFactory.class, loader));
+    }
+
+    /** Checks a table, whose options have been resolved, for reading. */
+    public TableSource source(Table table) {
+        return checkedConnector(table).source(table, this);
+    }
+
+    /** Checks a table, whose options have been resolved, for writing. */
+    public TableSink sink(Table table) {
+        return checkedConnector(table).sink(table, this);
+    }
+
+    /** The format that an option such as {@code value.format} names. */
+    public FormatFactory format(Options options, Option<String> formatOption) {
+        return named(formats, "format", options, formatOption);
+    }
+
+    /** That format's own options: those under {@code value.json.}, say. */
+    public Options formatOptions(Options options, Option<String> formatOption) {
+        String key = formatOption.key();
+        return options.under(key.substring(0, key.length() - FORMAT_SUFFIX.length())
+                + format(options, formatOption).name() + ".");
+    }
+
+    private ConnectorFactory checkedConnector(Table table) {
+        Options options = table.options();
+        ConnectorFactory connector = named(connectors, "connector", options, CONNECTOR);
+        List<Option<?>> declared = new ArrayList<>(connector.options());
+        declared.add(CONNECTOR);
+        for (Option<String> formatOption : connector.formatOptions()) {
+            declared.add(formatOption);
+            if (options.has(formatOption)) {
+                Options own = formatOptions(options, formatOption);
+                format(options, formatOption)
+                        .options()
+                        .forEach(option -> declared.add(option.withKey(own.fullKey(option))));
+            }
+        }
+        options.check(declared, "table " + Messages.quote(table.name()));
+        return connector;
+    }
+
+    private static <T> T named(Map<String, T> known, String what, Options options, Option<String> option) {
+        String name = options.get(option);
+        T found = known.get(name);
+        if (found == null) {
+            String all = "the " + what + "s are " + String.join(", ", known.keySet());
+            throw new UserException(
+                    ErrorCode.BAD_OPTION,
+                    options.positionOf(option),
+                    "unknown " + what + " " + options.shown(option),
+                    Messages.suggest(name, known.keySet(), all));
+        }
+        return found;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.dovetail.core.connector;
+
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.row.Slice;
+
+/** An open sink. Its encoders run in the parallel tasks; one thread at a time calls everything else. */
+public interface SinkWriter extends AutoCloseable {
+    /** An encoder for one thread at a time. What it writes is private to the sink, and comes back to {@link #write}. */
+    Encoder newEncoder();
+
+    /** Takes whole encoded records, in order. The bytes are valid only during the call. */
+    void write(Slice records);
+
+    /**
+     * Called after each step, and several times a second when there is no input. The sink sends on what it has buffered,
+     * without waiting for an answer, and reports an earlier write that has since failed.
+     */
+    void endStep();
+
+    /** Makes everything written durable and visible. Called once, when the input ends or the job is stopped. */
+    void finish();
+
+    /** Frees its resources, after {@link #finish} or after a failure. */
+    @Override
+    void close();
+}

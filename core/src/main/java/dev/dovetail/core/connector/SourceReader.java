@@ -1,0 +1,38 @@
+package dev.dovetail.core.connector;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** An open source. It fetches raw bytes on a thread of its own, and leaves decoding to the parallel tasks. */
+public interface SourceReader extends AutoCloseable {
+    /** The size to aim for in a chunk. */
+    int CHUNK_BYTES = 256 * 1024;
+
+    /** The next chunk, as soon as there is any input. Null if none came in time, or if the input has ended. */
+    @Nullable
+    Chunk poll(Duration timeout) throws InterruptedException;
+
+    /** Whether the last chunk has been returned. */
+    boolean ended();
+
+    /** Whether more input is known to be waiting. If so, sources that are further ahead wait for this one. */
+    boolean hasBacklog();
+
+    Pace pace();
+
+    /** A decoder for one thread at a time. */
+    ChunkDecoder newDecoder();
+
+    @Override
+    void close();
+
+    /** What a chunk's progress measures. Sources of one pace are kept level with each other. */
+    enum Pace {
+        /** Records' timestamps, in epoch milliseconds. */
+        TIME,
+        /** The share of the input read, from 0 to 1. Steps wait for such a source, so that they are repeatable. */
+        SHARE,
+        /** Nothing: the source is read as it comes. */
+        FREE
+    }
+}

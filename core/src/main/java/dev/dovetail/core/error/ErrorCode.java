@@ -1,0 +1,17 @@
+package dev.dovetail.core.error;
+
+/** The kind of a {@link UserException}. */
+public enum ErrorCode {
+    SYNTAX,
+    UNKNOWN_NAME,
+    INVALID_QUERY,
+    TYPE_MISMATCH,
+    UNSUPPORTED,
+    BAD_OPTION,
+    BAD_RECORD,
+    /** An expression failed on a row: a division by zero, text that is no number. */
+    EVALUATION,
+    /** A file, folder, broker or topic cannot be reached, read or written. */
+    UNAVAILABLE,
+    OUT_OF_MEMORY
+}

@@ -1,0 +1,12 @@
+package dev.dovetail.core.format;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+
+/** Turns changes into bytes. It runs inside the parallel tasks. */
+@FunctionalInterface
+public interface Encoder {
+    /** Appends one record. */
+    void encode(ChangeKind kind, Slice row, ByteWriter out);
+}

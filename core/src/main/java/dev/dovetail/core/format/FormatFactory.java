@@ -1,0 +1,30 @@
+package dev.dovetail.core.format;
+
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** A format, found by {@link ServiceLoader}. Creating the factory must not load the format's libraries. */
+public interface FormatFactory {
+    /** The value of {@code 'format'} that selects it. */
+    String name();
+
+    /** Its options, without the prefix that a table gives them. */
+    List<Option<?>> options();
+
+    /** Whether its records are plain rows, which can say nothing of updates and deletes. */
+    boolean insertOnly();
+
+    /**
+     * Prepares to read. It is cheap and opens nothing, so planning calls it to check the options and types.
+     *
+     * @param columns a ROW of everything that a record holds
+     * @param wanted the indexes, ascending, of the columns that a decoded row holds
+     */
+    ReadFormat reading(String table, DataType columns, List<Integer> wanted, Options options);
+
+    /** Prepares to write rows of this ROW type. It is as cheap as {@link #reading}. */
+    WriteFormat writing(String table, DataType columns, Options options);
+}

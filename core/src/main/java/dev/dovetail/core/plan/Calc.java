@@ -1,0 +1,33 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the rows for which the filter is TRUE, and computes new columns from them. */
+public record Calc(PlanNode input, @Nullable Expr filter, List<Expr> projections, List<String> names)
+        implements PlanNode {
+    public Calc {
+        projections = List.copyOf(projections);
+        names = List.copyOf(names);
+    }
+
+    @Override
+    public DataType type() {
+        return DataType.row(IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(names.get(i), projections.get(i).type()))
+                .toList());
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of(input);
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return input.insertOnly();
+    }
+}

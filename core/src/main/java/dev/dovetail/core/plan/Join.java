@@ -1,0 +1,75 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A regular join. Rows match when their keys are equal bytes and the condition is TRUE.
+ *
+ * @param nullSafe for each key, whether NULL matches NULL
+ * @param condition over the left row followed by the right row
+ * @param parent set for a one-to-many join: both inputs are insert-only, the keys cover a unique key of this side, and
+ *     the type is inner or outer
+ * @param refreshOnAccess whether every match restarts a stored row's TTL
+ */
+public record Join(
+        JoinType joinType,
+        JoinInput left,
+        JoinInput right,
+        List<Boolean> nullSafe,
+        @Nullable Expr condition,
+        @Nullable Side parent,
+        boolean refreshOnAccess,
+        Position position)
+        implements PlanNode {
+    /** The column that a MARK join adds. */
+    public static final Field MARK = new Field("matched", DataType.BOOLEAN.notNull());
+
+    public Join {
+        nullSafe = List.copyOf(nullSafe);
+    }
+
+    public JoinInput input(Side side) {
+        return side == Side.LEFT ? left : right;
+    }
+
+    @Override
+    public DataType type() {
+        return DataType.row(Stream.concat(emitted(Side.LEFT).fields().stream(), emitted(Side.RIGHT).fields().stream())
+                .toList());
+    }
+
+    /** The ROW that one side contributes to an output row. */
+    public DataType emitted(Side side) {
+        if (side == Side.RIGHT && joinType.testsExistence()) {
+            return DataType.row(joinType == JoinType.MARK ? List.of(MARK) : List.of());
+        }
+        DataType row = input(side).node().type();
+        return joinType.preserves(side.other())
+                ? DataType.row(row.fields().stream()
+                        .map(field -> new Field(field.name(), field.type().withNullable(true)))
+                        .toList())
+                : row;
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of(left.node(), right.node());
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return (joinType == JoinType.INNER || joinType == JoinType.SEMI)
+                && left.node().insertOnly()
+                && right.node().insertOnly();
+    }
+
+    /** A name for summaries and errors, such as {@code orders LEFT JOIN items}. */
+    public String title() {
+        return left.name() + (joinType == JoinType.INNER ? "" : " " + joinType) + " JOIN " + right.name();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.dovetail.core.plan;
+
+import java.util.List;
+
+/**
+ * One side of a join.
+ *
+ * @param name what users call it: a table or view, or for a join's result the names of its tables
+ * @param keys over this side's row; both sides' keys have the same types, apart from NOT NULL
+ * @param ttlMillis how long a stored row lives, or 0 for ever
+ */
+public record JoinInput(PlanNode node, String name, List<Expr> keys, long ttlMillis) {
+    public JoinInput {
+        keys = List.copyOf(keys);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+
+/** A changing table, computed from its inputs. */
+public sealed interface PlanNode permits Scan, ConstantRows, Calc, Union, Join {
+    /** A ROW. Field names are for people; expressions go by index. */
+    DataType type();
+
+    List<PlanNode> inputs();
+
+    /** Whether every change is {@code +I}. */
+    boolean insertOnly();
+}

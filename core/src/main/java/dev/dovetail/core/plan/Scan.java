@@ -1,0 +1,30 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Reads a table. A row holds the chosen physical columns, then the metadata columns.
+ *
+ * @param columns indexes of physical columns, ascending; the others are never decoded
+ * @param metadata named by their keys, with the types that the connector declares
+ */
+public record Scan(Table table, List<Integer> columns, List<Field> metadata, boolean insertOnly) implements PlanNode {
+    public Scan {
+        columns = List.copyOf(columns);
+        metadata = List.copyOf(metadata);
+    }
+
+    @Override
+    public DataType type() {
+        return DataType.row(Stream.concat(table.columns().project(columns).fields().stream(), metadata.stream())
+                .toList());
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+
+/** {@code UNION ALL}. The inputs' fields have the union's types, except that they may be NOT NULL. */
+public record Union(List<PlanNode> inputs, DataType type) implements PlanNode {
+    public Union {
+        inputs = List.copyOf(inputs);
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return inputs.stream().allMatch(PlanNode::insertOnly);
+    }
+}
