@@ -1,0 +1,60 @@
+package dev.dovetail.connectors.blackhole;
+
+import dev.dovetail.core.connector.ConnectorFactory;
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.connector.SinkWriter;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+
+/** The {@code blackhole} connector, which takes every change and keeps none. */
+public final class BlackholeConnector implements ConnectorFactory {
+    @Override
+    public String name() {
+        return "blackhole";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return List.of();
+    }
+
+    @Override
+    public TableSink sink(Table table, Plugins plugins) {
+        return new Blackhole();
+    }
+
+    private static final class Blackhole implements TableSink, SinkWriter {
+        @Override
+        public boolean acceptsUpdates() {
+            return true;
+        }
+
+        @Override
+        public SinkWriter open(List<Field> metadata, Host host) {
+            return this;
+        }
+
+        @Override
+        public Encoder newEncoder() {
+            return (kind, row, out) -> {};
+        }
+
+        @Override
+        public void write(Slice records) {}
+
+        @Override
+        public void endStep() {}
+
+        @Override
+        public void finish() {}
+
+        @Override
+        public void close() {}
+    }
+}

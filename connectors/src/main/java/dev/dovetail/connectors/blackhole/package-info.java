@@ -1,0 +1,5 @@
+/** A sink that discards its rows. Internal. */
+@NullMarked
+package dev.dovetail.connectors.blackhole;
+
+import org.jspecify.annotations.NullMarked;
