@@ -1,0 +1,92 @@
+package dev.dovetail.formats.json;
+
+import static dev.dovetail.formats.text.ScalarReader.UNSURE;
+
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Bytes;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.text.ScalarReader;
+
+/**
+ * Decodes a record, which is an object, an array of objects or blank, without allocating. It emits all of the record's
+ * rows, or none if it is unsure of anything. The input is padded as for a {@link ScalarReader}.
+ */
+final class FastRecordDecoder {
+    static final char END_OF_MESSAGE = 0;
+
+    private final JsonSyntax syntax;
+    private final ObjectReader object;
+    /** The record's rows, each after its length. */
+    private final ByteWriter rows = new ByteWriter(256);
+
+    private final Slice row = new Slice();
+
+    FastRecordDecoder(DataType type, Options options, Framing framing) {
+        syntax = new JsonSyntax(framing);
+        object = new ObjectReader(type, options, syntax);
+    }
+
+    /** Returns the position of the line's line feed, or {@link ScalarReader#UNSURE}. */
+    int decodeLine(byte[] in, int start, ChangeConsumer out) {
+        int end = readRecord(in, start);
+        if (end < 0 || in[end] != '\n') {
+            return UNSURE;
+        }
+        emit(out);
+        return end;
+    }
+
+    /** Returns whether the message, which {@link #END_OF_MESSAGE} follows, has been decoded. */
+    boolean decodeMessage(byte[] in, int length, ChangeConsumer out) {
+        if (readRecord(in, 0) != length) {
+            return false;
+        }
+        emit(out);
+        return true;
+    }
+
+    private int readRecord(byte[] in, int start) {
+        rows.clear();
+        int at = syntax.skipSpace(in, start);
+        if (in[at] == '{') {
+            at = readRow(in, at);
+        } else if (in[at] == '[') {
+            at = readRows(in, at);
+        }
+        return at < 0 ? UNSURE : syntax.skipSpace(in, at);
+    }
+
+    private int readRows(byte[] in, int start) {
+        int at = syntax.skipSpace(in, start + 1);
+        while (in[at] != ']') {
+            at = syntax.nextItem(in, readRow(in, at), ']');
+            if (at < 0) {
+                return UNSURE;
+            }
+        }
+        return at + 1;
+    }
+
+    private int readRow(byte[] in, int at) {
+        rows.writeInt(0);
+        int start = rows.size();
+        int end = object.read(in, at, rows);
+        Bytes.putInt(rows.array(), start - Integer.BYTES, rows.size() - start);
+        return end;
+    }
+
+    private void emit(ChangeConsumer out) {
+        byte[] bytes = rows.array();
+        int at = 0;
+        while (at < rows.size()) {
+            int length = Bytes.getInt(bytes, at);
+            out.accept(ChangeKind.INSERT, row.wrap(bytes, at + Integer.BYTES, length));
+            at += Integer.BYTES + length;
+        }
+    }
+}

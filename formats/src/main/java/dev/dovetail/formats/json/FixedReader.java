@@ -1,0 +1,36 @@
+package dev.dovetail.formats.json;
+
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.text.ScalarReader;
+import dev.dovetail.formats.text.ScalarWriter;
+
+/** Reads a value of a fixed-width type. Dates and times stand in quotes; numbers and booleans may. */
+final class FixedReader implements ValueReader {
+    private final ScalarReader scalar;
+    private final int width;
+    private final boolean needsQuotes;
+
+    FixedReader(DataType type, Options options) {
+        scalar = ScalarReader.of(type, options.get(JsonOptions.TIMESTAMP_STYLE));
+        width = RowLayout.widthOf(type);
+        needsQuotes = ScalarWriter.writesText(type);
+    }
+
+    @Override
+    public int read(byte[] in, int at, ByteWriter out) {
+        int end = readInto(in, at, out.reserve(width), out.size());
+        out.setSize(out.size() + width);
+        return end;
+    }
+
+    int readInto(byte[] in, int at, byte[] row, int slot) {
+        if (in[at] != '"') {
+            return needsQuotes ? UNSURE : scalar.read(in, at, row, slot);
+        }
+        int end = scalar.read(in, at + 1, row, slot);
+        return end >= 0 && in[end] == '"' ? end + 1 : UNSURE;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.dovetail.formats.json;
+
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.FormatFactory;
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.formats.text.ErrorPolicy;
+import java.util.List;
+
+/** {@code 'format' = 'json'}: an object per message, or per line of a file. */
+public final class JsonFormat implements FormatFactory {
+    @Override
+    public String name() {
+        return "json";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return JsonOptions.ALL;
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return true;
+    }
+
+    @Override
+    public ReadFormat reading(String table, DataType columns, List<Integer> wanted, Options options) {
+        if (options.get(JsonOptions.FAIL_ON_MISSING_FIELD) && options.get(ErrorPolicy.IGNORE_PARSE_ERRORS)) {
+            throw options.invalid(
+                    JsonOptions.FAIL_ON_MISSING_FIELD,
+                    "contradicts " + Messages.quote(options.fullKey(ErrorPolicy.IGNORE_PARSE_ERRORS)),
+                    "set only one of them to 'true'");
+        }
+        DataType row = columns.project(wanted);
+        checkMapKeys(table, Column.record(row), options);
+        return new Reading(table, row, options);
+    }
+
+    @Override
+    public WriteFormat writing(String table, DataType columns, Options options) {
+        checkMapKeys(table, Column.record(columns), options);
+        return framing -> {
+            ObjectWriter object = new ObjectWriter(Column.record(columns), options);
+            return (kind, row, out) -> {
+                object.write(row.array(), row.offset(), row.end(), out);
+                if (framing == Framing.FILE) {
+                    out.writeByte('\n');
+                }
+            };
+        };
+    }
+
+    private static void checkMapKeys(String table, Column column, Options options) {
+        DataType type = column.type();
+        if (type.kind() == TypeKind.MAP && !type.keyType().kind().isString()) {
+            throw column.unsupported(
+                    table, options, "the keys of a JSON object are strings", "make the key type STRING");
+        }
+        if (type.kind() == TypeKind.ROW) {
+            for (int field = 0; field < type.fields().size(); field++) {
+                checkMapKeys(table, column.field(field), options);
+            }
+        } else if (type.kind().isNested()) {
+            checkMapKeys(table, column.element(), options);
+        }
+    }
+
+    private record Reading(String table, DataType row, Options options) implements ReadFormat {
+        @Override
+        public Decoder newDecoder(Framing framing, Notices notices) {
+            return new JsonDecoder(
+                    framing,
+                    new FastRecordDecoder(row, options, framing),
+                    () -> new TreeRecordDecoder(row, options, framing, new ErrorPolicy(table, options, notices)));
+        }
+
+        @Override
+        public int wholeRecords(Slice bytes) {
+            return JsonDecoder.afterLastLine(bytes.array(), bytes.offset(), bytes.end()) - bytes.offset();
+        }
+    }
+}

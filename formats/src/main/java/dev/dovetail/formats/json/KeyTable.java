@@ -1,0 +1,71 @@
+package dev.dovetail.formats.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.formats.text.Words;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds keys by name. It also learns a bounded number of keys that are no field, so that they can be predicted. */
+final class KeyTable {
+    private static final int MOST_LEARNED = 256;
+    private static final int LONGEST_LEARNED = 128;
+    private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
+
+    private final @Nullable Key[] slots;
+    /** Stands for every key that was not learned. Its name is one that no field has. */
+    private final Key other;
+
+    private int learned;
+
+    KeyTable(List<String> fieldNames) {
+        slots = new Key[Integer.highestOneBit(fieldNames.size() + MOST_LEARNED) * 4];
+        for (int field = 0; field < fieldNames.size(); field++) {
+            byte[] name = fieldNames.get(field).getBytes(UTF_8);
+            slots[slotOf(name, name.length)] = new Key(name, field);
+        }
+        String unused = "";
+        while (fieldNames.contains(unused)) {
+            unused += "_";
+        }
+        other = new Key(unused.getBytes(UTF_8), Key.NO_FIELD);
+    }
+
+    /** A key to predict before anything is known. */
+    Key other() {
+        return other;
+    }
+
+    Key find(byte[] name, int length) {
+        int slot = slotOf(name, length);
+        Key key = slots[slot];
+        if (key != null) {
+            return key;
+        }
+        if (learned == MOST_LEARNED || length > LONGEST_LEARNED) {
+            return other;
+        }
+        learned++;
+        key = new Key(Arrays.copyOf(name, length), Key.NO_FIELD);
+        slots[slot] = key;
+        return key;
+    }
+
+    /** The slot that holds this name, or the empty one where it belongs. */
+    private int slotOf(byte[] name, int length) {
+        long hash = length;
+        for (int at = 0; at < length; at += Long.BYTES) {
+            int beyond = Math.max(at + Long.BYTES - length, 0);
+            hash = (hash ^ (Words.padded(name, at) & -1L >>> (beyond * Byte.SIZE))) * SCRAMBLE;
+            hash ^= hash >>> 32;
+        }
+        int mask = slots.length - 1;
+        for (int slot = (int) ((hash * SCRAMBLE) >>> 32) & mask; ; slot = (slot + 1) & mask) {
+            Key key = slots[slot];
+            if (key == null || Arrays.equals(key.name, 0, key.name.length, name, 0, length)) {
+                return slot;
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.dovetail.formats.json;
+
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Bytes;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.text.Literals;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a JSON object into a ROW, whether that is a whole record or lies inside one. It expects each key to follow the
+ * key that it followed last time, and looks a key up only when that guess is wrong.
+ */
+final class ObjectReader implements ValueReader {
+    private final JsonSyntax syntax;
+    private final int fixedSize;
+    private final Member[] members;
+    private final Member[] variableMembers;
+    private final int requiredCount;
+    private final KeyTable keys;
+    /** Comes before the first key of each object. */
+    private final Key opening = new Key(new byte[0], Key.NO_FIELD);
+
+    private final ByteWriter scratch = new ByteWriter();
+
+    /** Numbers the objects, so that nothing has to be reset between them. */
+    private long serial;
+
+    ObjectReader(DataType type, Options options, JsonSyntax syntax) {
+        this.syntax = syntax;
+        RowLayout layout = new RowLayout(type);
+        fixedSize = layout.fixedSize();
+        members = IntStream.range(0, layout.fieldCount())
+                .mapToObj(field -> new Member(layout, field, options, syntax))
+                .toArray(Member[]::new);
+        variableMembers =
+                Stream.of(members).filter(member -> member.fixed == null).toArray(Member[]::new);
+        requiredCount = Stream.of(members).mapToInt(member -> member.required).sum();
+        keys = new KeyTable(type.fieldNames());
+        opening.next = keys.other();
+    }
+
+    @Override
+    public int read(byte[] in, int start, ByteWriter out) {
+        if (in[start] != '{') {
+            return UNSURE;
+        }
+        int base = out.size();
+        out.writeZeros(fixedSize);
+        serial++;
+        int required = 0;
+        Key key = opening;
+        int at = syntax.skipSpace(in, start + 1);
+        while (in[at] != '}') {
+            at = key.next.isAt(in, at) ? syntax.skipSpace(in, at + key.next.spelledLength()) : lookUpNext(key, in, at);
+            if (at < 0) {
+                return UNSURE;
+            }
+            key = key.next;
+            if (key.field == Key.NO_FIELD) {
+                at = syntax.skipValue(in, at);
+            } else {
+                Member member = members[key.field];
+                required += member.required;
+                at = readMember(member, in, at, out, base);
+            }
+            at = syntax.nextItem(in, at, '}');
+            if (at < 0) {
+                return UNSURE;
+            }
+        }
+        closeVariableFields(out, base);
+        return required == requiredCount ? at + 1 : UNSURE;
+    }
+
+    /** Makes the key that stands here the successor of the previous one, and returns the position of its value. */
+    private int lookUpNext(Key previous, byte[] in, int start) {
+        scratch.clear();
+        int at = syntax.skipColon(in, JsonStrings.read(in, start, scratch));
+        if (at >= 0) {
+            previous.next = keys.find(scratch.array(), scratch.size());
+        }
+        return at;
+    }
+
+    private int readMember(Member member, byte[] in, int at, ByteWriter out, int base) {
+        if (member.seenIn == serial) {
+            return UNSURE;
+        }
+        member.seenIn = serial;
+        if (Literals.isNull(in, at)) {
+            return member.nullable ? at + Literals.NULL_LENGTH : UNSURE;
+        }
+        byte[] row = out.array();
+        row[base + member.presenceByte] |= member.presenceBit;
+        if (member.fixed != null) {
+            return member.fixed.readInto(in, at, row, base + member.slot);
+        }
+        member.start = out.size();
+        int end = member.reader.read(in, at, out);
+        member.length = out.size() - member.start;
+        member.filledIn = serial;
+        return end;
+    }
+
+    /** Writes where each variable-length value ends, and moves the values if they did not come in field order. */
+    private void closeVariableFields(ByteWriter out, int base) {
+        byte[] row = out.array();
+        int values = base + fixedSize;
+        int end = 0;
+        boolean inOrder = true;
+        for (Member member : variableMembers) {
+            if (member.filledIn == serial) {
+                inOrder &= member.start == values + end;
+                end += member.length;
+            }
+            Bytes.putInt(row, base + member.slot, end);
+        }
+        if (!inOrder) {
+            reorder(row, values);
+        }
+    }
+
+    private void reorder(byte[] row, int values) {
+        scratch.clear();
+        for (Member member : variableMembers) {
+            if (member.filledIn == serial) {
+                scratch.write(row, member.start, member.length);
+            }
+        }
+        System.arraycopy(scratch.array(), 0, row, values, scratch.size());
+    }
+
+    /** A field, and where the current object's value for it lies. */
+    private static final class Member {
+        final int presenceByte;
+        final byte presenceBit;
+        final int slot;
+        final boolean nullable;
+        /** 1 if each object must have the key, else 0. */
+        final int required;
+
+        final ValueReader reader;
+        final @Nullable FixedReader fixed;
+
+        long seenIn;
+        long filledIn;
+        int start;
+        int length;
+
+        Member(RowLayout layout, int field, Options options, JsonSyntax syntax) {
+            DataType type = layout.type().fieldType(field);
+            presenceByte = field >>> 3;
+            presenceBit = (byte) (1 << (field & 7));
+            slot = layout.slot(field);
+            nullable = type.nullable();
+            required = !nullable || options.get(JsonOptions.FAIL_ON_MISSING_FIELD) ? 1 : 0;
+            reader = ValueReader.of(type, options, syntax);
+            fixed = reader instanceof FixedReader fixedReader ? fixedReader : null;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.dovetail.formats.json;
+
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.text.BadValueException;
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.formats.text.ErrorPolicy;
+import dev.dovetail.formats.text.Utf8;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Defines how a record is read: slowly, whatever it holds, and with a message for each way that it can be wrong. */
+final class TreeRecordDecoder {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private final Column record;
+    private final RowBuilder builder;
+    private final TreeConverter converter;
+    private final ErrorPolicy errors;
+    private final String remedy;
+
+    TreeRecordDecoder(DataType type, Options options, Framing framing, ErrorPolicy errors) {
+        this.errors = errors;
+        record = Column.record(type);
+        builder = new RowBuilder(new RowLayout(type));
+        converter = new TreeConverter(options, errors);
+        remedy = "each " + (framing == Framing.FILE ? "line" : "message")
+                + " must hold one whole JSON object, or one array of objects, in UTF-8";
+    }
+
+    /** @param offset where to report a fault */
+    void decode(byte[] in, int start, int end, int offset, ChangeConsumer out) {
+        for (JsonNode node : parse(Utf8.decode(in, start, end), offset)) {
+            Slice row = convert(node, offset);
+            if (row != null) {
+                out.accept(ChangeKind.INSERT, row);
+            }
+        }
+    }
+
+    private List<JsonNode> parse(String text, int offset) {
+        try {
+            JsonNode node = JsonTrees.parse(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text, remedy);
+            return node == null ? List.of() : node instanceof JsonNode.Items array ? array.items() : List.of(node);
+        } catch (BadValueException fault) {
+            errors.dropRecord(offset, fault);
+            return List.of();
+        }
+    }
+
+    private @Nullable Slice convert(JsonNode node, int offset) {
+        try {
+            if (!(node instanceof JsonNode.Members object)) {
+                throw new BadValueException(
+                        "the record " + Utf8.quote(JsonTrees.textOf(node)) + " is not a JSON object", remedy);
+            }
+            Slice row = Values.writeRow(builder, converter.row(record, object));
+            errors.keepRecord();
+            return row;
+        } catch (BadValueException fault) {
+            errors.dropRecord(offset, fault);
+            return null;
+        }
+    }
+}

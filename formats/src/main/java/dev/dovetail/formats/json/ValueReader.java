@@ -1,0 +1,34 @@
+package dev.dovetail.formats.json;
+
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.text.Base64Text;
+import dev.dovetail.formats.text.ScalarReader;
+
+/** Reads a JSON value other than null on the fast path. Input is padded as for a {@link ScalarReader}. */
+interface ValueReader {
+    int UNSURE = ScalarReader.UNSURE;
+
+    /** Appends the bytes of the value that starts at {@code at}, and returns where it ends, or {@link #UNSURE}. */
+    int read(byte[] in, int at, ByteWriter out);
+
+    static ValueReader of(DataType type, Options options, JsonSyntax syntax) {
+        return switch (type.kind()) {
+            case CHAR, VARCHAR -> new TextReader(syntax);
+            case BINARY, VARBINARY -> binary();
+            case ARRAY, MAP -> new CollectionReader(type, options, syntax);
+            case ROW -> new ObjectReader(type, options, syntax);
+            default -> new FixedReader(type, options);
+        };
+    }
+
+    private static ValueReader binary() {
+        ByteWriter text = new ByteWriter();
+        return (in, at, out) -> {
+            text.clear();
+            int end = JsonStrings.read(in, at, text);
+            return end >= 0 && Base64Text.decode(text.array(), 0, text.size(), out) ? end : UNSURE;
+        };
+    }
+}

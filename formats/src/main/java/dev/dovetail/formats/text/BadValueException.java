@@ -1,0 +1,21 @@
+package dev.dovetail.formats.text;
+
+/** A value or a record that does not fit its table. {@link ErrorPolicy} decides what comes of it. */
+public final class BadValueException extends RuntimeException {
+    private final String problem;
+    private final String remedy;
+
+    public BadValueException(String problem, String remedy) {
+        super(problem, null, false, false);
+        this.problem = problem;
+        this.remedy = remedy;
+    }
+
+    String problem() {
+        return problem;
+    }
+
+    String remedy() {
+        return remedy;
+    }
+}

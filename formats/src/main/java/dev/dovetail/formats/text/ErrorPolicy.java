@@ -1,0 +1,54 @@
+package dev.dovetail.formats.text;
+
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.format.BadRecordException;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Stops at bad input, or under {@code ignore-parse-errors} counts it and goes on. One per decoder. */
+public final class ErrorPolicy {
+    public static final Option<Boolean> IGNORE_PARSE_ERRORS = Option.flag("ignore-parse-errors", false);
+
+    private final boolean ignore;
+    private final String wayOut;
+    private final String skippedRecords;
+    private final String nulledValues;
+    private final Notices notices;
+    /** Counted only once their record is known to be kept. */
+    private final List<BadValueException> nulled = new ArrayList<>();
+
+    public ErrorPolicy(String table, Options options, Notices notices) {
+        this.notices = notices;
+        ignore = options.get(IGNORE_PARSE_ERRORS);
+        wayOut = "; to skip what cannot be read, set '" + options.fullKey(IGNORE_PARSE_ERRORS) + "' = 'true'";
+        skippedRecords = "bad records skipped in table " + Messages.quote(table);
+        nulledValues = "bad values read as NULL in table " + Messages.quote(table);
+    }
+
+    /** Returns if the column's value may be read as NULL, and otherwise passes the fault on to what encloses it. */
+    public void readAsNull(Column column, BadValueException fault) {
+        if (!ignore || !column.type().nullable()) {
+            throw fault;
+        }
+        nulled.add(fault);
+    }
+
+    public void keepRecord() {
+        if (!nulled.isEmpty()) {
+            nulled.forEach(fault -> notices.count(nulledValues, fault::problem));
+            nulled.clear();
+        }
+    }
+
+    /** Returns if the record that starts at this offset may be skipped. */
+    public void dropRecord(int offset, BadValueException fault) {
+        nulled.clear();
+        if (!ignore) {
+            throw new BadRecordException(offset, fault.problem(), fault.remedy() + wayOut);
+        }
+        notices.count(skippedRecords, fault::problem);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.dovetail.formats.text;
+
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalQuery;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Defines what text means in each scalar type, and says why when it means nothing. It allocates: {@link ScalarReader}
+ * takes the common spellings first.
+ */
+public final class ScalarParser {
+    /** Parsing a number takes time quadratic in its length. */
+    private static final int LONGEST_NUMBER = 1000;
+
+    private static final int LONG_DIGITS = 19;
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,9})?");
+    private static final Pattern NOT_FINITE = Pattern.compile("NaN|[+-]?Infinity");
+    private static final Pattern WHITESPACE = Pattern.compile("\\s");
+    private static final String MEND_OR_RETYPE = "correct the value, or declare the column as STRING";
+    private static final DateTimeFormatter DATE = strict(new DateTimeFormatterBuilder()
+            .appendValue(ChronoField.YEAR, 4, 5, SignStyle.EXCEEDS_PAD)
+            .appendPattern("-M-d"));
+
+    private final TimestampStyle style;
+    private final String timestampRemedy;
+    private final DateTimeFormatter timestamp;
+    private final DateTimeFormatter instant;
+
+    /** @param styleKey the option that chooses the style, if the format has one */
+    public ScalarParser(TimestampStyle style, @Nullable String styleKey) {
+        this.style = style;
+        timestampRemedy = styleKey == null
+                ? MEND_OR_RETYPE
+                : MEND_OR_RETYPE + "; '" + styleKey + "' is 'SQL' for a space before the time, 'ISO-8601' for a T";
+        timestamp = strict(new DateTimeFormatterBuilder()
+                .append(DATE)
+                .appendLiteral(style.separator())
+                .append(DateTimeFormatter.ISO_LOCAL_TIME));
+        instant = strict(new DateTimeFormatterBuilder().append(timestamp).appendLiteral('Z'));
+    }
+
+    private static DateTimeFormatter strict(DateTimeFormatterBuilder builder) {
+        return builder.toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    /**
+     * Gives the value in the class that {@link Values} expects.
+     *
+     * @throws BadValueException if the column cannot hold it
+     */
+    public Object parse(Column column, String written) {
+        if (Utf8.isDamaged(written)) {
+            throw column.notUtf8(written);
+        }
+        String text = written.strip();
+        return switch (column.type().kind()) {
+            case CHAR, VARCHAR -> written;
+            case BOOLEAN -> bool(column, text);
+            case TINYINT -> (byte) integer(column, text, Byte.SIZE);
+            case SMALLINT -> (short) integer(column, text, Short.SIZE);
+            case INT -> (int) integer(column, text, Integer.SIZE);
+            case BIGINT -> integer(column, text, Long.SIZE);
+            case INTERVAL_YEAR_MONTH -> Period.ofMonths((int) integer(column, text, Integer.SIZE));
+            case INTERVAL_DAY_TIME -> Duration.ofMillis(integer(column, text, Long.SIZE));
+            case FLOAT -> approximate(column, text, Float::valueOf);
+            case DOUBLE -> approximate(column, text, Double::valueOf);
+            case DECIMAL -> decimal(column, text);
+            case BINARY, VARBINARY -> binary(column, text);
+            case DATE -> temporal(column, text, DATE, LocalDate::from, "2024-01-31");
+            case TIME -> time(column, text);
+            case TIMESTAMP -> dateTime(column, text, timestamp, "");
+            case TIMESTAMP_LTZ -> dateTime(column, text, instant, "Z").toInstant(ZoneOffset.UTC);
+            case NULL, ARRAY, MAP, ROW -> throw column.misfit(written, "it is a single value", MEND_OR_RETYPE);
+        };
+    }
+
+    private static boolean bool(Column column, String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw column.misfit(text, "it is neither true nor false", MEND_OR_RETYPE);
+        };
+    }
+
+    private static void checkNumber(Column column, String text) {
+        if (text.length() > LONGEST_NUMBER) {
+            throw column.misfit(text, "a number has at most " + LONGEST_NUMBER + " characters", MEND_OR_RETYPE);
+        }
+        if (!NUMBER.matcher(text).matches()) {
+            throw column.misfit(text, "it is not a number", MEND_OR_RETYPE);
+        }
+    }
+
+    private static long integer(Column column, String text, int bits) {
+        checkNumber(column, text);
+        BigDecimal number = new BigDecimal(text).stripTrailingZeros();
+        if (number.scale() > 0) {
+            throw column.misfit(text, "it has a fraction", "declare the column as DECIMAL or DOUBLE");
+        }
+        if (number.precision() - number.scale() > LONG_DIGITS
+                || number.toBigInteger().bitLength() >= bits) {
+            long least = -1L << (bits - 1);
+            throw column.misfit(
+                    text,
+                    "it is outside the range " + least + " to " + ~least,
+                    "declare the column as " + (bits < Long.SIZE ? "BIGINT" : "DECIMAL(38, 0) or STRING"));
+        }
+        return number.longValue();
+    }
+
+    private static Number approximate(Column column, String text, Function<String, Number> parser) {
+        if (NOT_FINITE.matcher(text).matches()) {
+            return parser.apply(text);
+        }
+        checkNumber(column, text);
+        Number number = parser.apply(text);
+        if (Double.isInfinite(number.doubleValue())) {
+            throw column.misfit(
+                    text,
+                    "it is too large",
+                    "declare the column as " + (number instanceof Float ? "DOUBLE" : "STRING"));
+        }
+        return number;
+    }
+
+    private static BigDecimal decimal(Column column, String text) {
+        checkNumber(column, text);
+        DataType type = column.type();
+        BigDecimal fitted = Values.fitDecimal(new BigDecimal(text), type.precision(), type.scale());
+        if (fitted == null) {
+            throw column.misfit(
+                    text,
+                    "it has more than " + (type.precision() - type.scale()) + " digits before the point",
+                    "declare the column with a greater precision");
+        }
+        return fitted;
+    }
+
+    private static byte[] binary(Column column, String text) {
+        try {
+            return Base64.getDecoder().decode(WHITESPACE.matcher(text).replaceAll(""));
+        } catch (IllegalArgumentException e) {
+            throw column.misfit(text, "it is not Base64", MEND_OR_RETYPE);
+        }
+    }
+
+    private LocalTime time(Column column, String text) {
+        LocalTime time = temporal(column, text, DateTimeFormatter.ISO_LOCAL_TIME, LocalTime::from, "13:45:00");
+        return time.minusNanos(time.getNano() % TimeReader.nanosPerTick(column.type()));
+    }
+
+    private LocalDateTime dateTime(Column column, String text, DateTimeFormatter format, String zone) {
+        return temporal(
+                column, text, format, LocalDateTime::from, "2024-01-31" + style.separator() + "13:45:00" + zone);
+    }
+
+    private <T> T temporal(
+            Column column, String text, DateTimeFormatter format, TemporalQuery<T> query, String example) {
+        try {
+            return format.parse(text, query);
+        } catch (DateTimeParseException e) {
+            // Only text of the right shape gets as far as a fault with a cause.
+            if (e.getCause() != null) {
+                throw column.misfit(text, "there is no such date or time", MEND_OR_RETYPE);
+            }
+            throw column.misfit(
+                    text,
+                    "it is not written like '" + example + "'",
+                    column.type().kind().isTimestamp() ? timestampRemedy : MEND_OR_RETYPE);
+        }
+    }
+}

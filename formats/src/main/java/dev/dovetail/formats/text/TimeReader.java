@@ -1,0 +1,110 @@
+package dev.dovetail.formats.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.row.Bytes;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+
+/** Reads {@code 2024-01-31}, {@code 13:45:00.123}, and timestamps made of the two. */
+final class TimeReader implements ScalarReader {
+    private static final long YEAR_AND_MONTH = Bytes.getLong("0000-00-".getBytes(UTF_8), 0);
+    private static final long DASHES = 0xFF0000FF00000000L;
+    private static final long CLOCK = Bytes.getLong("00:00:00".getBytes(UTF_8), 0);
+    private static final long COLONS = 0x0000FF0000FF0000L;
+    private static final int DATE_LENGTH = 10;
+    private static final int CLOCK_LENGTH = 8;
+    private static final int NANO_DIGITS = 9;
+
+    private final TypeKind kind;
+    private final boolean wide;
+    private final char separator;
+    private final int nanosPerTick;
+
+    private int secondOfDay;
+    private int nanos;
+
+    TimeReader(DataType type, TimestampStyle style) {
+        kind = type.kind();
+        wide = type.isWide();
+        separator = style.separator();
+        nanosPerTick = nanosPerTick(type);
+    }
+
+    /** The finest step that a type keeps: a TIME its precision, a timestamp all that its bytes hold. */
+    static int nanosPerTick(DataType type) {
+        if (type.kind() == TypeKind.TIME) {
+            return (int) Digits.powerOfTen(NANO_DIGITS - Math.min(type.precision(), 3));
+        }
+        return type.isWide() ? 1 : type.precision() > 3 ? 1000 : 1_000_000;
+    }
+
+    @Override
+    public int read(byte[] in, int at, byte[] row, int slot) {
+        if (kind == TypeKind.TIME) {
+            int end = scanTime(in, at);
+            Bytes.putInt(row, slot, secondOfDay * 1000 + nanos / 1_000_000);
+            return end;
+        }
+        int day = epochDay(in, at);
+        if (day == Days.NONE) {
+            return UNSURE;
+        }
+        if (kind == TypeKind.DATE) {
+            Bytes.putInt(row, slot, day);
+            return at + DATE_LENGTH;
+        }
+        int end = in[at + DATE_LENGTH] == separator ? scanTime(in, at + DATE_LENGTH + 1) : UNSURE;
+        if (end < 0 || (kind == TypeKind.TIMESTAMP_LTZ && in[end++] != 'Z')) {
+            return UNSURE;
+        }
+        long seconds = (long) day * Days.SECONDS + secondOfDay;
+        if (wide) {
+            Bytes.putLong(row, slot, seconds);
+            Bytes.putInt(row, slot + Long.BYTES, nanos);
+        } else {
+            Bytes.putLong(row, slot, seconds * 1_000_000 + nanos / 1000);
+        }
+        return end;
+    }
+
+    private static int epochDay(byte[] in, int at) {
+        long head = Bytes.getLong(in, at) ^ YEAR_AND_MONTH;
+        long day = (Bytes.getShort(in, at + 8) ^ Digits.ZEROS) & 0xFFFF;
+        if ((Digits.nonDigits(head) | Digits.nonDigits(day) | (head & DASHES)) != 0) {
+            return Days.NONE;
+        }
+        return Days.epochDay(pair(head, 0) * 100 + pair(head, 2), pair(head, 5), pair(day, 0));
+    }
+
+    private int scanTime(byte[] in, int at) {
+        long clock = Bytes.getLong(in, at) ^ CLOCK;
+        int hour = pair(clock, 0);
+        int minute = pair(clock, 3);
+        int second = pair(clock, 6);
+        if ((Digits.nonDigits(clock) | (clock & COLONS)) != 0 || hour > 23 || minute > 59 || second > 59) {
+            return UNSURE;
+        }
+        secondOfDay = hour * 3600 + minute * 60 + second;
+        nanos = 0;
+        int end = at + CLOCK_LENGTH;
+        return in[end] == '.' ? scanFraction(in, end + 1) : end;
+    }
+
+    private int scanFraction(byte[] in, int start) {
+        int fraction = 0;
+        int at = start;
+        while (at - start < NANO_DIGITS && in[at] >= '0' && in[at] <= '9') {
+            fraction = fraction * 10 + (in[at++] - '0');
+        }
+        fraction *= (int) Digits.powerOfTen(NANO_DIGITS - (at - start));
+        nanos = fraction - fraction % nanosPerTick;
+        return at == start ? UNSURE : at;
+    }
+
+    /** The number that the digit values at this index and the next spell. */
+    private static int pair(long values, int index) {
+        int two = (int) (values >>> (index * Byte.SIZE));
+        return (two & 0xFF) * 10 + (two >>> 8 & 0xFF);
+    }
+}
