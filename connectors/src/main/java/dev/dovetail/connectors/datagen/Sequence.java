@@ -1,0 +1,57 @@
+package dev.dovetail.connectors.datagen;
+
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** A column that counts from its start to its end, inclusive. */
+record Sequence(Generator generator, long length) {
+    private static final int LONGEST_NUMBER = 20;
+
+    static Sequence of(FieldOptions field) {
+        long greatest = greatest(field);
+        long least = field.type().kind().isInteger() || greatest == Long.MAX_VALUE ? ~greatest : -greatest;
+        Option<Long> startOption = Option.number("start", least, greatest);
+        Option<Long> endOption = Option.number("end", least, greatest);
+        field.checkOrder(startOption, endOption);
+        long start = field.get(startOption);
+        long steps = field.get(endOption) - start;
+        boolean overflows = steps < 0 || steps == Long.MAX_VALUE;
+        return new Sequence(counting(field, start), overflows ? DatagenReader.ENDLESS : steps + 1);
+    }
+
+    private static long greatest(FieldOptions field) {
+        DataType type = field.type();
+        return switch (type.kind()) {
+            case TINYINT, SMALLINT, INT, BIGINT -> field.greatestInteger();
+            case DECIMAL ->
+                BigInteger.TEN
+                        .pow(type.precision() - type.scale())
+                        .subtract(BigInteger.ONE)
+                        .min(BigInteger.valueOf(Long.MAX_VALUE))
+                        .longValue();
+            case FLOAT, DOUBLE, CHAR, VARCHAR, BINARY, VARBINARY -> Long.MAX_VALUE;
+            default -> throw field.unsupportedKind("a sequence makes numbers, strings or bytes");
+        };
+    }
+
+    private static Generator counting(FieldOptions field, long start) {
+        DataType type = field.type();
+        return switch (type.kind()) {
+            case FLOAT -> Generator.ofWhole(type, dice -> Float.floatToIntBits((float) (start + dice.row())));
+            case DOUBLE -> Generator.ofWhole(type, dice -> Double.doubleToLongBits((double) (start + dice.row())));
+            case DECIMAL ->
+                new Generator(
+                        (dice, out) -> Values.write(type, BigDecimal.valueOf(start + dice.row()), out),
+                        RowLayout.widthOf(type));
+            case CHAR, VARCHAR ->
+                new Generator((dice, out) -> out.writeUtf8(Long.toString(start + dice.row())), LONGEST_NUMBER);
+            case BINARY, VARBINARY ->
+                new Generator((dice, out) -> out.writeLong(Long.reverseBytes(start + dice.row())), Long.BYTES);
+            default -> Generator.ofWhole(type, dice -> start + dice.row());
+        };
+    }
+}

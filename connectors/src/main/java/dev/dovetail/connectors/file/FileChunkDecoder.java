@@ -1,0 +1,87 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.ChunkDecoder;
+import dev.dovetail.core.format.BadRecordException;
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes a chunk's records, and adds the columns that come from their file: partition values and metadata. */
+final class FileChunkDecoder implements ChunkDecoder {
+    private final Decoder decoder;
+    private final RowLayout recordLayout;
+    private final RowLayout layout;
+    private final RowBuilder fileValues;
+    private final RowBuilder builder;
+    private final Map<Integer, Function<InputFile, @Nullable Object>> fieldsFromFile = new TreeMap<>();
+
+    /** For each field of the output, the record's field that fills it, or -1. */
+    private final int[] recordFields;
+
+    FileChunkDecoder(Decoder decoder, FileTable table, List<Integer> columns, List<Field> metadata) {
+        this.decoder = decoder;
+        List<Integer> stored =
+                columns.stream().filter(table.storedColumns()::contains).toList();
+        List<Field> fields = new ArrayList<>(table.columns().project(columns).fields());
+        fields.addAll(metadata);
+        recordLayout = new RowLayout(table.columns().project(stored));
+        layout = new RowLayout(DataType.row(fields));
+        fileValues = new RowBuilder(layout);
+        builder = new RowBuilder(layout);
+        recordFields = new int[fields.size()];
+        Arrays.fill(recordFields, -1);
+        for (int field = 0; field < columns.size(); field++) {
+            int column = columns.get(field);
+            recordFields[field] = stored.indexOf(column);
+            if (recordFields[field] < 0) {
+                fieldsFromFile.put(field, file -> table.partitioning().valueOf(column, file.location()));
+            }
+        }
+        for (int field = columns.size(); field < fields.size(); field++) {
+            fieldsFromFile.put(field, FileMetadata.withKey(fields.get(field).name())::of);
+        }
+    }
+
+    @Override
+    public void decode(Chunk chunk, ChangeConsumer out) {
+        FileChunk fileChunk = (FileChunk) chunk;
+        Slice records = fileChunk.records();
+        FilePlace start = fileChunk.start();
+        try {
+            decoder.decode(records, fieldsFromFile.isEmpty() ? out : completing(start.file(), out));
+        } catch (BadRecordException e) {
+            throw e.at(
+                    start.after(records.array(), records.offset(), e.offset()).describe());
+        }
+    }
+
+    private ChangeConsumer completing(InputFile file, ChangeConsumer out) {
+        fileValues.begin();
+        fieldsFromFile.forEach((field, value) -> Values.set(fileValues, field, value.apply(file)));
+        Slice fromFile = fileValues.finish();
+        return (kind, record) -> {
+            builder.begin();
+            for (int field = 0; field < recordFields.length; field++) {
+                if (recordFields[field] < 0) {
+                    builder.copyField(field, layout, fromFile, field);
+                } else {
+                    builder.copyField(field, recordLayout, record, recordFields[field]);
+                }
+            }
+            out.accept(kind, builder.finish());
+        };
+    }
+}

@@ -1,0 +1,47 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.connector.ConnectorFactory;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.plan.Table;
+import java.util.List;
+
+/** The {@code filesystem} connector. */
+public final class FileConnector implements ConnectorFactory {
+    private final ChunkSizes sizes;
+
+    public FileConnector() {
+        this(ChunkSizes.DEFAULT);
+    }
+
+    FileConnector(ChunkSizes sizes) {
+        this.sizes = sizes;
+    }
+
+    @Override
+    public String name() {
+        return "filesystem";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return FileOptions.ALL;
+    }
+
+    @Override
+    public List<Option<String>> formatOptions() {
+        return List.of(FileOptions.FORMAT);
+    }
+
+    @Override
+    public TableSource source(Table table, Plugins plugins) {
+        return new FileSource(new FileTable(table, plugins), sizes);
+    }
+
+    @Override
+    public TableSink sink(Table table, Plugins plugins) {
+        return new FileSink(new FileTable(table, plugins));
+    }
+}

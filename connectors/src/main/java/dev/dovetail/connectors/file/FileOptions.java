@@ -1,0 +1,77 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.option.Option;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** The options of the {@code filesystem} connector. */
+final class FileOptions {
+    static final Option<String> PATH = Option.text("path");
+    static final Option<String> FORMAT = Option.text("format");
+    static final Option<String> DEFAULT_PARTITION =
+            Option.text("partition.default-name").withDefault("__DEFAULT_PARTITION__");
+
+    static final Option<Duration> MONITOR_INTERVAL = Option.duration("source.monitor-interval");
+    static final Option<Pattern> PATH_PATTERN = Option.of("source.path.regex-pattern", FileOptions::pattern);
+
+    static final Option<Long> FILE_SIZE =
+            Option.size("sink.rolling-policy.file-size").withDefault(128L << 20);
+    static final Option<Duration> ROLLOVER_INTERVAL =
+            Option.duration("sink.rolling-policy.rollover-interval").withDefault(Duration.ofMinutes(30));
+    static final Option<Duration> INACTIVITY_INTERVAL =
+            Option.duration("sink.rolling-policy.inactivity-interval").withDefault(Duration.ofMinutes(30));
+
+    static final Option<String> COMMIT_POLICY = Option.text("sink.partition-commit.policy.kind");
+    static final Option<CommitTrigger> COMMIT_TRIGGER =
+            Option.choice("sink.partition-commit.trigger", CommitTrigger.PROCESS_TIME);
+    static final Option<Duration> COMMIT_DELAY =
+            Option.duration("sink.partition-commit.delay").withDefault(Duration.ZERO);
+    static final Option<String> SUCCESS_FILE =
+            Option.text("sink.partition-commit.success-file.name").withDefault("_SUCCESS");
+
+    static final List<Option<?>> ALL = List.of(
+            PATH,
+            DEFAULT_PARTITION,
+            MONITOR_INTERVAL,
+            PATH_PATTERN,
+            FILE_SIZE,
+            ROLLOVER_INTERVAL,
+            INACTIVITY_INTERVAL,
+            COMMIT_POLICY,
+            COMMIT_TRIGGER,
+            COMMIT_DELAY,
+            SUCCESS_FILE,
+            // These tune Flink, and change no row.
+            Option.text("source.report-statistics"),
+            Option.duration("sink.rolling-policy.check-interval"),
+            Option.number("sink.parallelism", 1, Long.MAX_VALUE),
+            Option.flag("sink.shuffle-by-partition.enable", false),
+            Option.flag("auto-compaction", false),
+            Option.size("compaction.file-size"),
+            Option.number("compaction.parallelism", 1, Long.MAX_VALUE),
+            // These matter only to a trigger or a policy that the sink refuses.
+            Option.text("partition.time-extractor.kind"),
+            Option.text("partition.time-extractor.class"),
+            Option.text("partition.time-extractor.timestamp-pattern"),
+            Option.text("partition.time-extractor.timestamp-formatter"),
+            Option.text("sink.partition-commit.watermark-time-zone"),
+            Option.text("sink.partition-commit.policy.class"),
+            Option.text("sink.partition-commit.policy.class.parameters"));
+
+    enum CommitTrigger {
+        PROCESS_TIME,
+        PARTITION_TIME
+    }
+
+    private FileOptions() {}
+
+    private static Pattern pattern(String text) {
+        try {
+            return Pattern.compile(text);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException("a regular expression (" + e.getDescription() + ")", e);
+        }
+    }
+}

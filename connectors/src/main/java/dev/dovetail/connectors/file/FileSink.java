@@ -1,0 +1,83 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.SinkWriter;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.type.Field;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table that is written as a folder of part files. */
+final class FileSink implements TableSink {
+    private static final String SUCCESS_POLICY = "success-file";
+
+    private final FileTable table;
+    private final WriteFormat format;
+    private final RollingPolicy rolling;
+    private final @Nullable String successFile;
+
+    FileSink(FileTable table) {
+        this.table = table;
+        format = table.writing();
+        rolling = RollingPolicy.of(table.options());
+        successFile = successFile(table.options());
+    }
+
+    @Override
+    public boolean acceptsUpdates() {
+        return !table.insertOnly();
+    }
+
+    @Override
+    public SinkWriter open(List<Field> metadata, Host host) {
+        Location root = table.root();
+        try {
+            if (!Files.isDirectory(root.path())) {
+                if (Files.exists(root.path())) {
+                    throw root.cannot(
+                            "write to", "it is not a folder", "a sink's path names a folder, which gets part files");
+                }
+                Files.createDirectories(root.path());
+            }
+        } catch (IOException e) {
+            throw root.cannot("write to", e);
+        }
+        if (!Files.isWritable(root.path())) {
+            throw root.cannot("write to", "permission denied", null);
+        }
+        return new FileSinkWriter(table, format, rolling, successFile, host.clock());
+    }
+
+    /** The name of the file that marks a folder as complete, if the table asks for one. */
+    private static @Nullable String successFile(Options options) {
+        String policy = options.find(FileOptions.COMMIT_POLICY);
+        if (policy == null) {
+            return null;
+        }
+        if (!policy.strip().equalsIgnoreCase(SUCCESS_POLICY)) {
+            throw unsupported(options, FileOptions.COMMIT_POLICY, "the only policy is '" + SUCCESS_POLICY + "'");
+        }
+        String when = "leave it out: a partition is marked when its file rolls by time, and when the job ends";
+        if (options.get(FileOptions.COMMIT_TRIGGER) != FileOptions.CommitTrigger.PROCESS_TIME) {
+            throw unsupported(options, FileOptions.COMMIT_TRIGGER, when);
+        }
+        if (!options.get(FileOptions.COMMIT_DELAY).isZero()) {
+            throw unsupported(options, FileOptions.COMMIT_DELAY, when);
+        }
+        String name = options.get(FileOptions.SUCCESS_FILE);
+        if (name.matches("\\.{0,2}") || name.contains("/")) {
+            throw unsupported(options, FileOptions.SUCCESS_FILE, "it must be a file's name, such as '_SUCCESS'");
+        }
+        return name;
+    }
+
+    private static UserException unsupported(Options options, Option<?> option, String hint) {
+        return options.invalid(option, "cannot be " + options.shown(option), hint);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.ChunkDecoder;
+import dev.dovetail.core.connector.SourceReader;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An open table of files. */
+final class FileSourceReader implements SourceReader {
+    private final ChunkQueue queue;
+    private final Pace pace;
+    private final Supplier<ChunkDecoder> decoders;
+    private final Thread thread;
+
+    /** Fills the queue, and returns when the input has ended. */
+    @FunctionalInterface
+    interface Fetch {
+        void run() throws InterruptedException;
+    }
+
+    FileSourceReader(String table, ChunkQueue queue, Pace pace, Fetch fetch, Supplier<ChunkDecoder> decoders) {
+        this.queue = queue;
+        this.pace = pace;
+        this.decoders = decoders;
+        thread = new Thread(() -> run(fetch, queue), "dovetail-read-" + table);
+        // Nothing can interrupt the wait for a silent pipe, and it must not keep the process alive.
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private static void run(Fetch fetch, ChunkQueue queue) {
+        try {
+            fetch.run();
+            queue.finish(null);
+        } catch (InterruptedException | RuntimeException | Error e) {
+            queue.finish(e);
+        }
+    }
+
+    @Override
+    public @Nullable Chunk poll(Duration timeout) throws InterruptedException {
+        return queue.poll(timeout);
+    }
+
+    @Override
+    public boolean ended() {
+        return queue.ended();
+    }
+
+    @Override
+    public boolean hasBacklog() {
+        return pace == Pace.SHARE ? !queue.ended() : !queue.isEmpty();
+    }
+
+    @Override
+    public Pace pace() {
+        return pace;
+    }
+
+    @Override
+    public ChunkDecoder newDecoder() {
+        return decoders.get();
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+    }
+}

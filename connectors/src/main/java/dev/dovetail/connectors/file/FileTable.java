@@ -1,0 +1,72 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.format.FormatFactory;
+import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What reading and writing a table have in common: its place, its format and its partitions. */
+final class FileTable {
+    private final Table table;
+    private final Location root;
+    private final Partitioning partitioning;
+    private final FormatFactory format;
+    private final Options formatOptions;
+
+    FileTable(Table table, Plugins plugins) {
+        this.table = table;
+        root = Location.of(table.options());
+        partitioning = new Partitioning(table);
+        format = plugins.format(table.options(), FileOptions.FORMAT);
+        formatOptions = plugins.formatOptions(table.options(), FileOptions.FORMAT);
+    }
+
+    String name() {
+        return table.name();
+    }
+
+    DataType columns() {
+        return table.columns();
+    }
+
+    Options options() {
+        return table.options();
+    }
+
+    Location root() {
+        return root;
+    }
+
+    Partitioning partitioning() {
+        return partitioning;
+    }
+
+    boolean insertOnly() {
+        return format.insertOnly();
+    }
+
+    /** The columns that records hold. The others are in the names of folders. */
+    List<Integer> storedColumns() {
+        return IntStream.range(0, columns().fields().size())
+                .filter(column -> !partitioning.columns().contains(column))
+                .boxed()
+                .toList();
+    }
+
+    /** The format that decodes those of these columns that records hold. */
+    ReadFormat reading(List<Integer> columns) {
+        List<Integer> stored = storedColumns();
+        List<Integer> wanted =
+                columns.stream().filter(stored::contains).map(stored::indexOf).toList();
+        return format.reading(name(), columns().project(stored), wanted, formatOptions);
+    }
+
+    WriteFormat writing() {
+        return format.writing(name(), columns().project(storedColumns()), formatOptions);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.row.Slice;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/** One output file. Its name starts with a dot, which hides it from readers, until it is published. */
+final class PartFile {
+    private final Location folder;
+    private final Path published;
+    private final Path inProgress;
+    private final OpenFiles openFiles;
+    private @Nullable Handle handle;
+    private long size;
+
+    private record Handle(FileChannel channel, ByteBuffer buffer) {
+        void flush() throws IOException {
+            buffer.flip();
+            while (buffer.hasRemaining()) {
+                channel.write(buffer);
+            }
+            buffer.clear();
+        }
+    }
+
+    PartFile(Location folder, String name, OpenFiles openFiles) {
+        this.folder = folder;
+        this.openFiles = openFiles;
+        published = folder.path().resolve(name);
+        inProgress = folder.path().resolve("." + name + ".inprogress");
+    }
+
+    long size() {
+        return size;
+    }
+
+    void append(Slice record) {
+        try {
+            Handle open = handle == null ? open() : handle;
+            int at = record.offset();
+            while (at < record.end()) {
+                int length = Math.min(record.end() - at, open.buffer().remaining());
+                open.buffer().put(record.array(), at, length);
+                at += length;
+                if (!open.buffer().hasRemaining()) {
+                    open.flush();
+                }
+            }
+            size += record.length();
+        } catch (IOException e) {
+            throw folder.cannot("write to", e);
+        }
+    }
+
+    /** Writes what is buffered, and closes the file until the next append. */
+    void suspend() {
+        Handle open = handle;
+        if (open == null) {
+            return;
+        }
+        handle = null;
+        try (FileChannel closing = open.channel()) {
+            open.flush();
+        } catch (IOException e) {
+            throw folder.cannot("write to", e);
+        } finally {
+            openFiles.takeBack(this, open.buffer());
+        }
+    }
+
+    void publish() {
+        suspend();
+        try {
+            Files.move(inProgress, published, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw folder.cannot("write to", e);
+        }
+    }
+
+    /** Removes the file, as far as that is still possible. */
+    void discard() {
+        try (FileChannel closing = handle == null ? null : handle.channel()) {
+            Files.deleteIfExists(inProgress);
+        } catch (IOException e) {
+            // The job has failed already, for a reason that matters more, and readers skip what is left.
+        }
+    }
+
+    private Handle open() throws IOException {
+        boolean first = size == 0;
+        if (first && !Files.isDirectory(folder.path())) {
+            Files.createDirectories(folder.path());
+        }
+        ByteBuffer buffer = openFiles.lend(this);
+        // Only the first opening creates, so that a file removed meanwhile is an error and not a silent gap.
+        StandardOpenOption mode = first ? StandardOpenOption.CREATE_NEW : StandardOpenOption.APPEND;
+        handle = new Handle(FileChannel.open(inProgress, StandardOpenOption.WRITE, mode), buffer);
+        return handle;
+    }
+}
