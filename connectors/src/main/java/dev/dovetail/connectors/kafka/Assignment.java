@@ -1,0 +1,142 @@
+package dev.dovetail.connectors.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.connector.SourceReader;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+
+/** The partitions that a reader has yet to finish, and how far it has come in each. */
+final class Assignment {
+    private static final long NO_END = Long.MAX_VALUE;
+
+    /** What a record adds to a chunk besides its key and value, so that empty records count too. */
+    private static final int RECORD_OVERHEAD = 16;
+
+    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final Map<TopicPartition, Cursor> cursors = new LinkedHashMap<>();
+
+    Assignment(KafkaConsumer<ByteBuffer, ByteBuffer> consumer) {
+        this.consumer = consumer;
+    }
+
+    /**
+     * Starts to read more partitions.
+     *
+     * @param ends exclusive; a partition that has none is read for ever
+     * @param latest where each partition's records end at present
+     */
+    void add(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends, Map<TopicPartition, Long> latest) {
+        starts.forEach((partition, start) -> {
+            long end = ends.getOrDefault(partition, NO_END);
+            if (start < end) {
+                cursors.put(partition, new Cursor(end, start < latest.getOrDefault(partition, start)));
+            }
+        });
+        consumer.assign(cursors.keySet());
+        starts.forEach((partition, start) -> {
+            if (cursors.containsKey(partition)) {
+                consumer.seek(partition, start);
+            }
+        });
+    }
+
+    Set<TopicPartition> partitions() {
+        return cursors.keySet();
+    }
+
+    boolean isBehind() {
+        for (Cursor cursor : cursors.values()) {
+            if (cursor.behind) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Cuts what a poll gave into chunks, and lets go of the partitions that have reached their ends. */
+    void take(ConsumerRecords<ByteBuffer, ByteBuffer> polled, Collection<RecordChunk> chunks) {
+        for (TopicPartition partition : polled.partitions()) {
+            cut(partition, polled.records(partition), chunks);
+        }
+        if (cursors.entrySet().removeIf(entry -> advance(entry.getKey(), entry.getValue()))) {
+            consumer.assign(cursors.keySet());
+        }
+    }
+
+    private void cut(
+            TopicPartition partition,
+            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+            Collection<RecordChunk> chunks) {
+        Cursor cursor = requireNonNull(cursors.get(partition));
+        int next = 0;
+        while (next < records.size() && records.get(next).offset() < cursor.end) {
+            int first = next;
+            int bytes = 0;
+            while (next < records.size()
+                    && bytes < SourceReader.CHUNK_BYTES
+                    && records.get(next).offset() < cursor.end) {
+                ConsumerRecord<?, ?> record = records.get(next++);
+                bytes += RECORD_OVERHEAD
+                        + Math.max(record.serializedKeySize(), 0)
+                        + Math.max(record.serializedValueSize(), 0);
+            }
+            cursor.millis = records.get(next - 1).timestamp();
+            chunks.add(new RecordChunk(partition, records.subList(first, next), bytes, progress(cursor)));
+        }
+    }
+
+    /** The source has come only as far as its slowest partition that has more to read. */
+    private long progress(Cursor current) {
+        long millis = current.millis;
+        for (Cursor cursor : cursors.values()) {
+            if (cursor.behind) {
+                millis = Math.min(millis, cursor.millis);
+            }
+        }
+        return millis;
+    }
+
+    /**
+     * Whether the partition has reached its end. The consumer's position tells, rather than the last record, since
+     * transaction markers, aborted records and compaction leave offsets that no record has.
+     */
+    private boolean advance(TopicPartition partition, Cursor cursor) {
+        try {
+            if (cursor.end != NO_END && consumer.position(partition, Duration.ZERO) >= cursor.end) {
+                return true;
+            }
+        } catch (TimeoutException e) {
+            return false; // the position is being checked against a new leader
+        }
+        OptionalLong lag = consumer.currentLag(partition);
+        if (lag.isPresent()) {
+            cursor.behind = lag.getAsLong() > 0;
+        }
+        return false;
+    }
+
+    private static final class Cursor {
+        final long end;
+        boolean behind;
+
+        /** The timestamp of the last record read. Until there is one, the partition holds back no other. */
+        long millis = Long.MAX_VALUE;
+
+        Cursor(long end, boolean behind) {
+            this.end = end;
+            this.behind = behind;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.dovetail.connectors.kafka;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+
+/** Makes a table's consumer or producer. The table's {@code properties.*} override the defaults here. */
+final class Clients {
+    /** How long a job that is starting waits for an answer. */
+    static final Duration START_PATIENCE = Duration.ofSeconds(8);
+
+    private static final Map<String, String> COMMON = Map.of(
+            // The operating system sizes socket buffers to the link; Kafka's fixed sizes throttle distant brokers.
+            "receive.buffer.bytes", "-1",
+            "send.buffer.bytes", "-1",
+            "enable.metrics.push", "false",
+            "metric.reporters", "");
+
+    private static final Map<String, String> CONSUMER = Map.of(
+            "isolation.level", "read_committed",
+            "enable.auto.commit", "false",
+            "auto.offset.reset", "none",
+            // The next fetch is sent only once the last has been drained, so drain it in few polls.
+            "max.poll.records", "10000",
+            "fetch.max.bytes", String.valueOf(16 << 20));
+
+    private static final Map<String, String> PRODUCER = Map.of(
+            "linger.ms",
+            "1",
+            "batch.size",
+            String.valueOf(128 << 10),
+            // A record waits out an outage. The producer is idempotent by default, so retries keep order and add no
+            // copies.
+            "delivery.timeout.ms",
+            String.valueOf(Integer.MAX_VALUE),
+            // The writer tries again, and in between tells the user that it is waiting.
+            "max.block.ms",
+            "1000");
+
+    private Clients() {}
+
+    /** Its records are views of the fetched bytes, which the client never reuses. */
+    static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(KafkaTable table) {
+        Map<String, Object> properties = properties(table, CONSUMER);
+        properties.put("allow.auto.create.topics", "false");
+        // Partitions are assigned, so no group is joined, and the newer protocol would only add a thread hop.
+        properties.put("group.protocol", "classic");
+        try {
+            return new KafkaConsumer<>(properties, new ByteBufferDeserializer(), new ByteBufferDeserializer());
+        } catch (KafkaException e) {
+            throw new Failures(table).badProperties(e);
+        }
+    }
+
+    static KafkaProducer<byte[], byte[]> producer(KafkaTable table) {
+        try {
+            return new KafkaProducer<>(
+                    properties(table, PRODUCER), new ByteArraySerializer(), new ByteArraySerializer());
+        } catch (KafkaException e) {
+            throw new Failures(table).badProperties(e);
+        }
+    }
+
+    private static Map<String, Object> properties(KafkaTable table, Map<String, String> defaults) {
+        Map<String, Object> properties = new HashMap<>(COMMON);
+        properties.putAll(defaults);
+        properties.putAll(table.options().startingWith(KafkaOptions.PROPERTIES));
+        // Scripts name the login modules inside Flink's shaded connector jar.
+        properties.computeIfPresent(
+                "sasl.jaas.config",
+                (name, login) -> login.toString().replaceFirst("^\\s*org\\.apache\\.flink\\.kafka\\.shaded\\.", ""));
+        return properties;
+    }
+}

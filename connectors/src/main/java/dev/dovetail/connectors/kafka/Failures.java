@@ -1,0 +1,145 @@
+package dev.dovetail.connectors.kafka;
+
+import static dev.dovetail.connectors.kafka.KafkaOptions.SERVERS;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.security.auth.login.LoginException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the client's failures in the user's terms. Kafka's messages may repeat a property's value, so they are masked,
+ * and its exceptions are never kept as causes.
+ */
+record Failures(KafkaTable table) {
+    private static final Pattern BAD_VALUE =
+            Pattern.compile("(?s)Invalid value .* for configuration ([\\w.]+)(?:: (.*))?");
+
+    /** For a client that could not be made. */
+    UserException badProperties(KafkaException failure) {
+        Options options = table.options();
+        Throwable cause = rootCause(failure);
+        String message = String.valueOf(cause.getMessage());
+        Matcher badValue = BAD_VALUE.matcher(message);
+        if (cause instanceof ConfigException && badValue.matches()) {
+            Option<String> property = KafkaOptions.property(badValue.group(1));
+            String reason = badValue.group(2);
+            return options.invalid(
+                    property,
+                    options.has(property) ? "cannot be " + options.shown(property) : "must be set",
+                    reason == null ? null : "Kafka says: " + masked(reason));
+        }
+        if (cause instanceof ConfigException && message.contains("bootstrap.servers")) {
+            return options.invalid(
+                    SERVERS,
+                    "cannot be " + options.shown(SERVERS),
+                    "it must be HOST:PORT, or several with ',' between them, and a host's name must resolve");
+        }
+        if (isAboutLogin(cause)) {
+            // The parser quotes pieces of the value, which masking would miss.
+            return options.invalid(
+                    KafkaOptions.property("sasl.jaas.config"),
+                    "does not give a login that works",
+                    "write it like 'org.apache.kafka.common.security.plain.PlainLoginModule required"
+                            + " username=\"NAME\" password=\"${PASSWORD}\";'");
+        }
+        return new UserException(
+                ErrorCode.BAD_OPTION,
+                options.position(),
+                "Kafka's client refuses the properties of " + table.shown() + ": " + masked(cause.toString()),
+                "check the table's 'properties.*' options");
+    }
+
+    private static boolean isAboutLogin(Throwable cause) {
+        return cause instanceof LoginException
+                || Stream.of(cause.getStackTrace())
+                        .anyMatch(frame -> frame.getClassName().contains(".security.Jaas"));
+    }
+
+    UserException unreachable() {
+        return unavailable(
+                SERVERS,
+                table.shown() + " got no answer from " + table.shownCluster(),
+                "check that the broker is running, that the addresses it advertises can be reached from here, and that"
+                        + " 'properties.security.protocol' fits its port");
+    }
+
+    UserException missingTopic(String topic, String hint) {
+        return unavailable(
+                table.topics().option(),
+                "topic " + Messages.quote(topic) + " does not exist in " + table.shownCluster(),
+                hint);
+    }
+
+    /** For anything else that a client throws. */
+    UserException explain(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            String detail = masked(String.valueOf(cause.getMessage()));
+            if (cause instanceof AuthenticationException) {
+                return unavailable(
+                        SERVERS,
+                        table.shown() + " could not authenticate with " + table.shownCluster() + ": " + detail,
+                        "check the 'properties.sasl.*' and 'properties.ssl.*' options");
+            }
+            if (cause instanceof AuthorizationException) {
+                return unavailable(
+                        table.topics().option(),
+                        table.shownCluster() + " denies access to " + table.shown() + ": " + detail,
+                        "grant it in the cluster's ACLs");
+            }
+            if (cause instanceof InvalidTopicException) {
+                return unavailable(
+                        table.topics().option(),
+                        table.shown() + " names a topic that Kafka does not allow: " + detail,
+                        "a name holds letters, digits, '.', '_' and '-'; several names have ';' between them");
+            }
+            if (cause instanceof RecordTooLargeException) {
+                return unavailable(
+                        table.topics().option(),
+                        "a record of " + table.shown() + " is too large: " + detail,
+                        "raise 'properties.max.request.size' and the topic's max.message.bytes");
+            }
+        }
+        return unavailable(
+                SERVERS,
+                table.shown() + " failed on " + table.shownCluster() + ": "
+                        + masked(String.valueOf(failure.getMessage())),
+                null);
+    }
+
+    UserException unavailable(Option<?> place, String problem, @Nullable String hint) {
+        return new UserException(ErrorCode.UNAVAILABLE, table.options().positionOf(place), problem, hint);
+    }
+
+    /** Makes one line of the text, without the values that are secret or that come from the environment. */
+    private String masked(String text) {
+        String masked = text;
+        for (Map.Entry<String, String> property :
+                table.options().startingWith(KafkaOptions.PROPERTIES).entrySet()) {
+            String value = property.getValue();
+            String shown = table.options().shown(KafkaOptions.property(property.getKey()));
+            if (!value.isBlank() && !shown.equals(Messages.quote(value))) {
+                masked = masked.replace(value.strip(), shown);
+            }
+        }
+        return masked.replaceAll("\\p{Cntrl}+", " ");
+    }
+
+    private static Throwable rootCause(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null ? failure : rootCause(cause);
+    }
+}

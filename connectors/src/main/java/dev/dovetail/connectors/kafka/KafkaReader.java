@@ -1,0 +1,228 @@
+package dev.dovetail.connectors.kafka;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.ChunkDecoder;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.Option;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Metric;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches a table's partitions through one consumer, which joins no group. */
+final class KafkaReader implements SourceReader {
+    private static final Option<Long> FETCH_WAIT = Option.number(
+                    KafkaOptions.PROPERTIES + "fetch.max.wait.ms", 0, Integer.MAX_VALUE)
+            .withDefault(500L);
+    private static final Option<Boolean> AUTO_COMMIT =
+            Option.flag(KafkaOptions.PROPERTIES + "enable.auto.commit", false);
+    private static final Duration LAST_COMMIT_PATIENCE = Duration.ofSeconds(1);
+
+    private final KafkaTable table;
+    private final boolean bounded;
+    private final Supplier<ChunkDecoder> decoders;
+    private final Notices notices;
+    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final OffsetLookup lookup;
+    private final Assignment assignment;
+    private final Outage outage;
+    private final Metric responses;
+    private final Queue<RecordChunk> ready = new ArrayDeque<>();
+
+    /** Zero when partitions are not looked for again. */
+    private final Duration discoveryInterval;
+
+    private long lastDiscoveryNanos = System.nanoTime();
+    private volatile boolean backlog;
+    private volatile boolean ended;
+    private volatile boolean closed;
+
+    private KafkaReader(KafkaTable table, boolean bounded, Supplier<ChunkDecoder> decoders, Notices notices) {
+        this.table = table;
+        this.bounded = bounded;
+        this.decoders = decoders;
+        this.notices = notices;
+        discoveryInterval = bounded ? Duration.ZERO : table.options().get(KafkaOptions.DISCOVERY_INTERVAL);
+        outage = new Outage(table, Duration.ofMillis(table.options().get(FETCH_WAIT)), notices);
+        consumer = Clients.consumer(table);
+        lookup = new OffsetLookup(table, consumer, notices);
+        assignment = new Assignment(consumer);
+        // The client retries in silence. This count stands still only when no broker answers even an empty fetch.
+        responses = consumer.metrics().values().stream()
+                .filter(metric -> metric.metricName().name().equals("response-total")
+                        && metric.metricName().group().equals("consumer-metrics"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    static SourceReader open(
+            KafkaTable table,
+            Boundary start,
+            @Nullable Boundary end,
+            Supplier<ChunkDecoder> decoders,
+            Notices notices) {
+        KafkaReader reader = new KafkaReader(table, end != null, decoders, notices);
+        try {
+            reader.pin(start, end);
+            return reader;
+        } catch (RuntimeException e) {
+            reader.close();
+            if (e instanceof TimeoutException) {
+                throw new Failures(table).unreachable();
+            }
+            throw e instanceof KafkaException ? new Failures(table).explain(e) : e;
+        }
+    }
+
+    private synchronized void pin(Boundary start, @Nullable Boundary end) {
+        Set<TopicPartition> partitions = lookup.requiredPartitions();
+        if (partitions.isEmpty()) {
+            String problem = "no topic in " + table.shownCluster() + " matches "
+                    + table.options().shown(KafkaOptions.TOPIC_PATTERN);
+            if (discoveryInterval.isZero()) {
+                throw new Failures(table)
+                        .unavailable(KafkaOptions.TOPIC_PATTERN, problem, "the pattern must match a whole name");
+            }
+            notices.warn(problem + " yet; " + table.shown()
+                    + " looks again at each 'scan.topic-partition-discovery.interval'");
+            return;
+        }
+        consumer.assign(partitions);
+        Map<TopicPartition, Long> starts = lookup.starts(start, partitions);
+        assignment.add(starts, end == null ? Map.of() : lookup.ends(end, partitions), lookup.latest(partitions));
+        publishState();
+    }
+
+    @Override
+    public synchronized @Nullable Chunk poll(Duration timeout) throws InterruptedException {
+        if (ready.isEmpty() && !ended && !closed) {
+            try {
+                fetch(timeout);
+            } catch (InterruptException e) {
+                Thread.interrupted(); // Kafka sets the flag again, which a thrown InterruptedException must not
+                throw new InterruptedException();
+            } catch (WakeupException e) {
+                return null; // closed by another thread
+            } catch (OffsetOutOfRangeException e) {
+                throw outOfRange(e);
+            } catch (KafkaException e) {
+                throw new Failures(table).explain(e);
+            }
+        }
+        Chunk chunk = ready.poll();
+        publishState();
+        return chunk;
+    }
+
+    private void fetch(Duration timeout) throws InterruptedException {
+        long began = System.nanoTime();
+        if (!discoveryInterval.isZero()
+                && Duration.ofNanos(began - lastDiscoveryNanos).compareTo(discoveryInterval) >= 0) {
+            discover();
+        }
+        if (assignment.partitions().isEmpty()) {
+            TimeUnit.NANOSECONDS.timedWait(this, timeout.toNanos());
+            return;
+        }
+        assignment.take(consumer.poll(timeout), ready);
+        outage.waited(ready.isEmpty() ? System.nanoTime() - began : 0, ((Number) responses.metricValue()).longValue());
+    }
+
+    /** Adds the partitions that have appeared, from their earliest offsets. */
+    private void discover() {
+        try {
+            Set<TopicPartition> found = lookup.currentPartitions();
+            assignment.partitions().stream()
+                    .filter(partition -> !found.contains(partition))
+                    .findFirst()
+                    .ifPresent(gone -> notices.warn(
+                            "topic " + Messages.quote(gone.topic()) + " of " + table.shown() + " no longer exists"));
+            Set<TopicPartition> added = new HashSet<>(found);
+            added.removeAll(assignment.partitions());
+            if (!added.isEmpty()) {
+                assignment.add(lookup.earliest(added), Map.of(), lookup.latest(added));
+            }
+        } catch (RetriableException e) {
+            notices.count(
+                    "failed searches for new partitions of " + table.shown(),
+                    () -> table.shownCluster() + " did not answer");
+        }
+        lastDiscoveryNanos = System.nanoTime();
+    }
+
+    private void publishState() {
+        backlog = !ready.isEmpty() || assignment.isBehind();
+        ended = bounded && ready.isEmpty() && assignment.partitions().isEmpty();
+    }
+
+    private UserException outOfRange(OffsetOutOfRangeException failure) {
+        Map.Entry<TopicPartition, Long> lost =
+                failure.offsetOutOfRangePartitions().entrySet().iterator().next();
+        return new UserException(
+                ErrorCode.UNAVAILABLE,
+                OffsetLookup.shown(lost.getKey()) + ", offset " + lost.getValue(),
+                table.shown() + " must read this offset next, but the partition does not hold it: its records were"
+                        + " deleted before they were read, or it lies beyond the end",
+                "keep the topic's records for longer, or set 'properties.auto.offset.reset' to 'earliest' to skip what is gone");
+    }
+
+    @Override
+    public boolean ended() {
+        return ended;
+    }
+
+    @Override
+    public boolean hasBacklog() {
+        return backlog;
+    }
+
+    @Override
+    public Pace pace() {
+        return Pace.TIME;
+    }
+
+    @Override
+    public ChunkDecoder newDecoder() {
+        return decoders.get();
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        consumer.wakeup(); // ends a poll on another thread, which holds the lock
+        boolean interrupted = Thread.interrupted();
+        synchronized (this) {
+            try {
+                consumer.close(
+                        CloseOptions.timeout(table.options().get(AUTO_COMMIT) ? LAST_COMMIT_PATIENCE : Duration.ZERO));
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
+    }
+}

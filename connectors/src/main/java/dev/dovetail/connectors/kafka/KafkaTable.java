@@ -1,0 +1,135 @@
+package dev.dovetail.connectors.kafka;
+
+import static dev.dovetail.connectors.kafka.KafkaOptions.FORMAT;
+import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_FIELDS;
+import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_FORMAT;
+import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_PREFIX;
+import static dev.dovetail.connectors.kafka.KafkaOptions.VALUE_FIELDS;
+import static dev.dovetail.connectors.kafka.KafkaOptions.VALUE_FORMAT;
+
+import dev.dovetail.connectors.kafka.KafkaOptions.ValueFields;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.format.FormatFactory;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a source and a sink share: the topics, and how the columns are spread over a message's key and value. */
+record KafkaTable(
+        String name,
+        DataType columns,
+        Options options,
+        Topics topics,
+        @Nullable MessagePart key,
+        MessagePart value) {
+
+    static KafkaTable of(Table table, Plugins plugins) {
+        Options options = table.options();
+        Topics topics = Topics.of(options);
+        if (options.get(KafkaOptions.SERVERS).isBlank()) {
+            throw options.invalid(
+                    KafkaOptions.SERVERS, "is empty", "give a broker's address, such as 'localhost:9092'");
+        }
+        MessagePart key = key(table, plugins);
+        return new KafkaTable(table.name(), table.columns(), options, topics, key, value(table, plugins, key));
+    }
+
+    private static @Nullable MessagePart key(Table table, Plugins plugins) {
+        Options options = table.options();
+        if (!options.has(KEY_FORMAT)) {
+            if (options.has(KEY_FIELDS)) {
+                throw options.invalid(KEY_FIELDS, "needs 'key.format'", "add it, such as 'key.format' = 'json'");
+            }
+            return null;
+        }
+        FormatFactory format = plugins.format(options, KEY_FORMAT);
+        if (!format.insertOnly()) {
+            throw options.invalid(KEY_FORMAT, "cannot be a changelog format", "use a plain format, such as 'json'");
+        }
+        String prefix = options.get(KEY_PREFIX);
+        if (!prefix.isEmpty() && options.get(VALUE_FIELDS) == ValueFields.ALL) {
+            throw options.invalid(
+                    KEY_PREFIX,
+                    "needs the key's columns to be left out of the value",
+                    "set 'value.fields-include' = 'EXCEPT_KEY'");
+        }
+        List<String> names = table.columns().fieldNames();
+        List<Integer> columns = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
+        for (String name : options.get(KEY_FIELDS)) {
+            int column = names.indexOf(name);
+            if (column < 0) {
+                throw options.invalid(
+                        KEY_FIELDS,
+                        "names " + Messages.quote(name) + ", which is not a physical column",
+                        Messages.suggest(name, names, "list columns of the table, with ';' between them"));
+            }
+            if (!name.startsWith(prefix)) {
+                throw options.invalid(
+                        KEY_FIELDS,
+                        "names " + Messages.quote(name) + ", which lacks the prefix " + options.shown(KEY_PREFIX),
+                        "every column of the key must start with 'key.fields-prefix'");
+            }
+            columns.add(column);
+            fields.add(
+                    new Field(name.substring(prefix.length()), table.columns().fieldType(column)));
+        }
+        return new MessagePart(
+                table.name(), format, plugins.formatOptions(options, KEY_FORMAT), columns, DataType.row(fields));
+    }
+
+    private static MessagePart value(Table table, Plugins plugins, @Nullable MessagePart key) {
+        Options options = table.options();
+        if (options.has(FORMAT) && options.has(VALUE_FORMAT)) {
+            throw options.invalid(VALUE_FORMAT, "cannot be used with 'format'", "keep one of the two");
+        }
+        Option<String> formatOption = options.has(VALUE_FORMAT) ? VALUE_FORMAT : FORMAT;
+        List<Integer> leftOut = key == null || options.get(VALUE_FIELDS) == ValueFields.ALL ? List.of() : key.columns();
+        List<Integer> columns = IntStream.range(0, table.columns().fields().size())
+                .filter(column -> !leftOut.contains(column))
+                .boxed()
+                .toList();
+        return new MessagePart(
+                table.name(),
+                plugins.format(options, formatOption),
+                plugins.formatOptions(options, formatOption),
+                columns,
+                table.columns().project(columns));
+    }
+
+    /** The layout of a row that holds these columns and then the metadata. */
+    RowLayout layout(List<Integer> chosen, List<Field> metadata) {
+        return new RowLayout(DataType.row(Stream.concat(columns.project(chosen).fields().stream(), metadata.stream())
+                .toList()));
+    }
+
+    List<Integer> allColumns() {
+        return IntStream.range(0, columns.fields().size()).boxed().toList();
+    }
+
+    /** How long to wait for the broker where waiting has to end. */
+    Duration patience(Duration usual) {
+        Long millis = options.find(KafkaOptions.API_TIMEOUT);
+        return millis == null ? usual : Duration.ofMillis(millis);
+    }
+
+    /** Names the table in a message. */
+    String shown() {
+        return "table " + Messages.quote(name);
+    }
+
+    /** Names the cluster in a message. */
+    String shownCluster() {
+        return "Kafka at " + options.shown(KafkaOptions.SERVERS);
+    }
+}

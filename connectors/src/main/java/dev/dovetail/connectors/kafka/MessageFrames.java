@@ -1,0 +1,179 @@
+package dev.dovetail.connectors.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.row.Bytes;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Elements;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.Field;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries messages, as bytes, from the parallel tasks that encode them to the thread that sends them. A frame is the
+ * key, the value and a row of the metadata columns, each after its length. A part that the table lacks is left out.
+ */
+final class MessageFrames {
+    private final KafkaTable table;
+    private final @Nullable WriteFormat keyFormat;
+    private final WriteFormat valueFormat;
+    private final @Nullable Integer partition;
+    private final RowLayout rowLayout;
+    private final RowLayout metadataLayout;
+    private final int topicField;
+    private final int timestampField;
+    private final int headersField;
+
+    MessageFrames(
+            KafkaTable table,
+            @Nullable WriteFormat keyFormat,
+            WriteFormat valueFormat,
+            List<Field> metadata,
+            @Nullable Integer partition) {
+        this.table = table;
+        this.keyFormat = keyFormat;
+        this.valueFormat = valueFormat;
+        this.partition = partition;
+        rowLayout = table.layout(table.allColumns(), metadata);
+        metadataLayout = table.layout(List.of(), metadata);
+        List<Metadata> columns = metadata.stream().map(Metadata::of).toList();
+        topicField = columns.indexOf(Metadata.TOPIC);
+        timestampField = columns.indexOf(Metadata.TIMESTAMP);
+        headersField = columns.indexOf(Metadata.HEADERS);
+    }
+
+    Encoder newEncoder() {
+        List<Encoder> parts = new ArrayList<>();
+        if (keyFormat != null) {
+            Encoder key = keyFormat.newEncoder(Framing.MESSAGE);
+            parts.add(projected(
+                    requireNonNull(table.key()).columns(),
+                    (kind, row, out) -> key.encode(ChangeKind.INSERT, row, out)));
+        }
+        parts.add(projected(table.value().columns(), valueFormat.newEncoder(Framing.MESSAGE)));
+        if (metadataLayout.fieldCount() > 0) {
+            List<Integer> fields = IntStream.range(table.columns().fields().size(), rowLayout.fieldCount())
+                    .boxed()
+                    .toList();
+            parts.add(projected(fields, (kind, row, out) -> out.write(row)));
+        }
+        Encoder[] encoders = parts.toArray(Encoder[]::new);
+        return (kind, row, out) -> {
+            for (Encoder encoder : encoders) {
+                int lengthAt = out.size();
+                out.writeInt(0);
+                encoder.encode(kind, row, out);
+                Bytes.putInt(out.array(), lengthAt, out.size() - lengthAt - Integer.BYTES);
+            }
+        };
+    }
+
+    /** Gives the encoder these fields of each row. */
+    private Encoder projected(List<Integer> fields, Encoder encoder) {
+        int[] sources = fields.stream().mapToInt(Integer::intValue).toArray();
+        if (Arrays.equals(sources, IntStream.range(0, rowLayout.fieldCount()).toArray())) {
+            return encoder;
+        }
+        RowBuilder builder = new RowBuilder(new RowLayout(rowLayout.type().project(fields)));
+        return (kind, row, out) -> {
+            builder.begin();
+            for (int field = 0; field < sources.length; field++) {
+                builder.copyField(field, rowLayout, row, sources[field]);
+            }
+            encoder.encode(kind, builder.finish(), out);
+        };
+    }
+
+    /** Turns whole frames into records, in order. */
+    void read(Slice frames, Consumer<ProducerRecord<byte[], byte[]>> out) {
+        Slice rest = new Slice().wrap(frames.array(), frames.offset(), frames.length());
+        Slice part = new Slice();
+        Slice view = new Slice();
+        while (rest.length() > 0) {
+            byte[] key = keyFormat == null ? null : next(rest, part).toByteArray();
+            byte[] value = next(rest, part).toByteArray();
+            if (metadataLayout.fieldCount() > 0) {
+                next(rest, part);
+            }
+            out.accept(new ProducerRecord<>(
+                    topic(part, view), partition, timestamp(part), key, value, headers(part, view)));
+        }
+    }
+
+    private static Slice next(Slice rest, Slice part) {
+        part.wrap(rest.array(), rest.offset() + Integer.BYTES, Bytes.getInt(rest.array(), rest.offset()));
+        rest.wrap(rest.array(), part.end(), rest.end() - part.end());
+        return part;
+    }
+
+    private boolean lacks(Slice metadata, int field) {
+        return field < 0 || metadataLayout.isNull(metadata, field);
+    }
+
+    private String topic(Slice metadata, Slice view) {
+        Topics topics = table.topics();
+        String topic = lacks(metadata, topicField)
+                ? topics.only()
+                : metadataLayout.value(metadata, topicField, view).decodeUtf8();
+        if (topic == null || !topics.include(topic)) {
+            throw badRow(
+                    "the topic " + (topic == null ? "NULL" : Messages.quote(topic)),
+                    "it must be among '" + topics.option().key() + "' = "
+                            + table.options().shown(topics.option()));
+        }
+        return topic;
+    }
+
+    private @Nullable Long timestamp(Slice metadata) {
+        if (lacks(metadata, timestampField)) {
+            return null;
+        }
+        long millis = Math.floorDiv(metadataLayout.getLong(metadata, timestampField), 1000);
+        if (millis < 0) {
+            throw badRow("the timestamp " + Instant.ofEpochMilli(millis), "Kafka holds no time before 1970");
+        }
+        return millis;
+    }
+
+    private @Nullable List<Header> headers(Slice metadata, Slice view) {
+        if (lacks(metadata, headersField)) {
+            return null;
+        }
+        Slice map = metadataLayout.value(metadata, headersField, view);
+        Slice element = new Slice();
+        List<Header> headers = new ArrayList<>();
+        for (int index = 0; index < Elements.count(map); index += 2) {
+            if (Elements.isNull(map, index)) {
+                throw badRow("a header whose name is NULL", "give every header a name");
+            }
+            headers.add(new RecordHeader(
+                    Elements.get(map, index, element).decodeUtf8(),
+                    Elements.isNull(map, index + 1)
+                            ? null
+                            : Elements.get(map, index + 1, element).toByteArray()));
+        }
+        return headers;
+    }
+
+    private UserException badRow(String what, String hint) {
+        return new UserException(
+                ErrorCode.BAD_RECORD, table.options().position(), "a row for " + table.shown() + " has " + what, hint);
+    }
+}

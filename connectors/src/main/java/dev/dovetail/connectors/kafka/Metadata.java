@@ -1,0 +1,51 @@
+package dev.dovetail.connectors.kafka;
+
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The metadata columns of a Kafka table. */
+enum Metadata {
+    TOPIC,
+    PARTITION,
+    OFFSET,
+    LEADER_EPOCH,
+    TIMESTAMP,
+    TIMESTAMP_TYPE,
+    HEADERS;
+
+    static Metadata of(Field column) {
+        return valueOf(column.name().toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
+    static Map<String, DataType> readable() {
+        Map<String, DataType> types = new LinkedHashMap<>();
+        for (Metadata column : values()) {
+            types.put(Option.spelling(column), column.type().withNullable(column == LEADER_EPOCH));
+        }
+        return types;
+    }
+
+    static Map<String, DataType> writable() {
+        Map<String, DataType> types = new LinkedHashMap<>();
+        for (Metadata column : List.of(TOPIC, TIMESTAMP, HEADERS)) {
+            types.put(Option.spelling(column), column.type());
+        }
+        return types;
+    }
+
+    private DataType type() {
+        return switch (this) {
+            case TOPIC, TIMESTAMP_TYPE -> DataType.STRING;
+            case PARTITION, LEADER_EPOCH -> DataType.INT;
+            case OFFSET -> DataType.BIGINT;
+            case TIMESTAMP -> DataType.of(TypeKind.TIMESTAMP_LTZ, 3);
+            case HEADERS -> DataType.map(DataType.STRING, DataType.BYTES);
+        };
+    }
+}

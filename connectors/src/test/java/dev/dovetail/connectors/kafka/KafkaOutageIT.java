@@ -1,0 +1,100 @@
+package dev.dovetail.connectors.kafka;
+
+import static dev.dovetail.connectors.kafka.TestTable.PATIENCE;
+import static dev.dovetail.connectors.kafka.TestTable.json;
+import static dev.dovetail.connectors.kafka.TestTable.repeatUntil;
+import static dev.dovetail.connectors.kafka.TestTable.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.dovetail.connectors.kafka.TestTable.Reading;
+import dev.dovetail.connectors.kafka.TestTable.Writing;
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.testkit.KafkaBroker;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Uses a broker of its own, which it stops, and which creates topics on demand. */
+class KafkaOutageIT {
+    private static KafkaBroker broker;
+
+    @BeforeAll
+    static void startBroker() {
+        broker = KafkaBroker.start(Map.of("auto.create.topics.enable", "true"));
+    }
+
+    @AfterAll
+    static void closeBroker() {
+        broker.close();
+    }
+
+    @Test
+    void onlyASinkMakesTheBrokerCreateATopic() throws Exception {
+        TestTable unread =
+                new TestTable(broker.address(), "unread").with("properties.allow.auto.create.topics", "true");
+        assertThatThrownBy(unread::read).hasMessageContaining("does not exist");
+        try (Writing writing = new TestTable(broker.address(), "written").write()) {
+            writing.ids(1, 2).finish();
+        }
+        assertThat(broker.values("written")).containsExactly(json(1));
+        assertThat(broker.admin().listTopics().names().get()).doesNotContain("unread");
+    }
+
+    @Test
+    void aJobLivesThroughARestartOrEndsClearlyDuringIt() throws Exception {
+        int count = 20_000;
+        broker.createTopic("through", 1);
+        broker.createTopic("abandoned", 1);
+        TestTable source = new TestTable(broker.address(), "through");
+        // The buffer is too small for the rows, so that writing has to wait.
+        TestTable sink = new TestTable(broker.address(), "through").with("properties.buffer.memory", "262144");
+        TestTable abandoned =
+                new TestTable(broker.address(), "abandoned").with("properties.default.api.timeout.ms", "3000");
+
+        try (Reading reading = source.read();
+                Writing writing = sink.write();
+                Reading abandonedReading = abandoned.read();
+                Writing abandonedWriting = abandoned.write()) {
+            writing.ids(0, 10);
+            reading.atLeast(10);
+            broker.stop();
+
+            var blockedWrite =
+                    CompletableFuture.runAsync(() -> writing.ids(10, count), task -> new Thread(task).start());
+            assertThatThrownBy(abandonedWriting.ids(0, 3)::finish)
+                    .isInstanceOf(UserException.class)
+                    .hasMessageContaining("3 of the 3 records");
+            assertAnInterruptEndsAPoll(abandonedReading.reader);
+            abandonedReading.close();
+            repeatUntil(reading::poll, () -> source.warned("no answer") && sink.warned("no answer"));
+            assertThat(blockedWrite).isNotDone();
+
+            broker.restart();
+            assertThat(reading.atLeast(count))
+                    .isEqualTo(rows(IntStream.range(0, count).toArray()));
+            assertThat(blockedWrite).succeedsWithin(PATIENCE);
+            writing.finish();
+            assertThat(broker.values("through")).hasSize(count);
+            assertThat(source.warned("again")).isTrue();
+            assertThat(sink.warned("again")).isTrue();
+        }
+    }
+
+    private static void assertAnInterruptEndsAPoll(SourceReader reader) {
+        FutureTask<Chunk> poll = new FutureTask<>(() -> reader.poll(Duration.ofDays(1)));
+        Thread fetcher = new Thread(poll);
+        fetcher.start();
+        fetcher.interrupt();
+        await().atMost(PATIENCE).until(poll::isDone);
+        assertThatThrownBy(poll::get).hasCauseInstanceOf(InterruptedException.class);
+    }
+}

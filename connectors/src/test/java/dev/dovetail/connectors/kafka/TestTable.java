@@ -1,0 +1,242 @@
+package dev.dovetail.connectors.kafka;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.ChunkDecoder;
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.connector.SinkWriter;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.SinkTarget;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.RowText;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A Kafka table for a test to read or write. Its columns are an id and a name unless the test says otherwise. */
+final class TestTable implements Notices {
+    static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Plugins PLUGINS = Plugins.load();
+
+    final List<String> warnings = new CopyOnWriteArrayList<>();
+    private final Map<String, String> options = new LinkedHashMap<>();
+    private DataType columns = DataType.row(List.of(new Field("id", DataType.INT), new Field("name", DataType.STRING)));
+    private Map<String, String> environment = Map.of();
+
+    TestTable(String servers, String topic) {
+        with("connector", "kafka").with("properties.bootstrap.servers", servers).with("topic", topic);
+        with("format", "json").with("scan.startup.mode", "earliest-offset");
+    }
+
+    static String json(int id) {
+        return "{\"id\":" + id + ",\"name\":\"n" + id + "\"}";
+    }
+
+    static String row(int id) {
+        return "+I[" + id + ", n" + id + "]";
+    }
+
+    static List<String> rows(int... ids) {
+        return IntStream.of(ids).mapToObj(TestTable::row).toList();
+    }
+
+    TestTable with(String key, String value) {
+        options.put(key, value);
+        return this;
+    }
+
+    TestTable without(String key) {
+        options.remove(key);
+        return this;
+    }
+
+    TestTable bounded() {
+        return with("scan.bounded.mode", "latest-offset");
+    }
+
+    TestTable columns(Field... fields) {
+        columns = DataType.row(List.of(fields));
+        return this;
+    }
+
+    TestTable environment(String name, String value) {
+        environment = Map.of(name, value);
+        return this;
+    }
+
+    Table table() {
+        Options written = Options.ofText(options, new Position("job.sql", 3, 1));
+        return new Table("t", columns, List.of(columns.fieldNames().get(0)), List.of(), written.resolve(environment));
+    }
+
+    TableSource source() {
+        return PLUGINS.source(table());
+    }
+
+    TableSink sink() {
+        return PLUGINS.sink(table());
+    }
+
+    Reading read(String... metadata) {
+        return read(IntStream.range(0, columns.fields().size()).boxed().toList(), metadata);
+    }
+
+    Reading read(List<Integer> chosen, String... metadata) {
+        TableSource source = source();
+        List<Field> fields = fields(source.metadata(), metadata);
+        return new Reading(
+                source.open(chosen, fields, host()), new RowLayout(new Scan(table(), chosen, fields, true).type()));
+    }
+
+    /** Reads a bounded table to its end. */
+    List<String> readAll(String... metadata) {
+        try (Reading reading = read(metadata)) {
+            return reading.toEnd();
+        }
+    }
+
+    Writing write(String... metadata) {
+        TableSink sink = sink();
+        List<Field> fields = fields(sink.metadata(), metadata);
+        SinkWriter writer = sink.open(fields, host());
+        return new Writing(
+                writer, writer.newEncoder(), new RowBuilder(new RowLayout(new SinkTarget(table(), fields).type())));
+    }
+
+    private static List<Field> fields(Map<String, DataType> offered, String... keys) {
+        return Stream.of(keys).map(key -> new Field(key, offered.get(key))).toList();
+    }
+
+    private Host host() {
+        return new Host(
+                OutputStream.nullOutputStream(),
+                OutputStream.nullOutputStream(),
+                InstantSource.system(),
+                environment,
+                this);
+    }
+
+    @Override
+    public void warn(String message) {
+        warnings.add(message);
+    }
+
+    @Override
+    public void count(String what, Supplier<String> detail) {
+        warnings.add(what + ": " + detail.get());
+    }
+
+    boolean warned(String words) {
+        return warnings.stream().anyMatch(warning -> warning.contains(words));
+    }
+
+    static void repeatUntil(Runnable step, BooleanSupplier done) {
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(1))
+                .atMost(PATIENCE)
+                .until(() -> {
+                    step.run();
+                    return done.getAsBoolean();
+                });
+    }
+
+    /** An open source, and all that it has given. */
+    static final class Reading implements AutoCloseable {
+        final SourceReader reader;
+        final List<Chunk> chunks = new ArrayList<>();
+        final List<String> rows = new ArrayList<>();
+        private final ChunkDecoder decoder;
+        private final RowLayout layout;
+
+        Reading(SourceReader reader, RowLayout layout) {
+            this.reader = reader;
+            this.layout = layout;
+            decoder = reader.newDecoder();
+        }
+
+        void poll() {
+            try {
+                Chunk chunk = reader.poll(Duration.ofMillis(50));
+                if (chunk != null) {
+                    chunks.add(chunk);
+                    decoder.decode(chunk, (kind, row) -> rows.add(RowText.of(kind, layout, row)));
+                }
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        List<String> atLeast(int count) {
+            repeatUntil(this::poll, () -> rows.size() >= count);
+            return rows;
+        }
+
+        List<String> toEnd() {
+            repeatUntil(this::poll, reader::ended);
+            return rows;
+        }
+
+        @Override
+        public void close() {
+            reader.close();
+        }
+    }
+
+    record Writing(SinkWriter writer, Encoder encoder, RowBuilder builder) implements AutoCloseable {
+        Writing row(Object... values) {
+            return rows(List.of(Arrays.asList(values)));
+        }
+
+        /** Writes the rows with these ids, the end being exclusive, as one step. */
+        Writing ids(int from, int to) {
+            return rows(IntStream.range(from, to)
+                    .mapToObj(id -> List.<Object>of(id, "n" + id))
+                    .toList());
+        }
+
+        private Writing rows(List<List<Object>> rows) {
+            ByteWriter out = new ByteWriter();
+            out.writeByte(0); // the runtime's buffers do not start with the sink's bytes
+            rows.forEach(values -> encoder.encode(ChangeKind.INSERT, Values.writeRow(builder, values), out));
+            writer.write(new Slice().wrap(out.array(), 1, out.size() - 1));
+            writer.endStep();
+            return this;
+        }
+
+        void finish() {
+            writer.finish();
+        }
+
+        @Override
+        public void close() {
+            writer.close();
+        }
+    }
+}
