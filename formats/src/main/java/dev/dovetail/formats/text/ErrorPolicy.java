@@ -28,6 +28,10 @@ public final class ErrorPolicy {
         nulledValues = "bad values read as NULL in table " + Messages.quote(table);
     }
 
+    public boolean ignores() {
+        return ignore;
+    }
+
     /** Returns if the column's value may be read as NULL, and otherwise passes the fault on to what encloses it. */
     public void readAsNull(Column column, BadValueException fault) {
         if (!ignore || !column.type().nullable()) {
