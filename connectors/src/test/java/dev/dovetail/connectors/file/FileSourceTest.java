@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -184,7 +183,7 @@ class FileSourceTest {
     @Test
     void reusesReleasedBuffers() throws IOException {
         Path file = put(folder.resolve("a"), records(1).repeat(9000));
-        Map<byte[], Boolean> buffers = new IdentityHashMap<>();
+        IdentityHashMap<byte[], Boolean> buffers = new IdentityHashMap<>();
         try (SourceReader reader = table(file, SMALL).openReader()) {
             for (int i = 0; i < 2000; i++) {
                 FileChunk chunk = (FileChunk) TableHarness.poll(reader, PATIENCE);
