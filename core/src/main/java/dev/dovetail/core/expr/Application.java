@@ -1,14 +1,15 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import java.util.List;
-import dev.dovetail.core.error.Position;
-import java.util.stream.Stream;
-import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.core.error.UserException;
 import static java.util.stream.Collectors.joining;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A call as the script wrote it, while its type is being worked out. */
 record Application(ExprFactory factory, String function, List<Expr> arguments, Position position) {
@@ -27,8 +28,8 @@ record Application(ExprFactory factory, String function, List<Expr> arguments, P
     Application requireCount(int least, int most) {
         if (arguments.size() < least || arguments.size() > most) {
             String range = most == Integer.MAX_VALUE ? "at least " + least : least + " to " + most;
-            throw invalid(function + " takes " + (least == most ? String.valueOf(least) : range)
-                    + " argument(s), not " + arguments.size());
+            throw invalid(function + " takes " + (least == most ? String.valueOf(least) : range) + " argument(s), not "
+                    + arguments.size());
         }
         return this;
     }

@@ -1,10 +1,10 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.dovetail.core.type.TypeKind;
 
 /** Types arithmetic on numbers, times and intervals. */
 final class ArithmeticTyping {
@@ -32,7 +32,8 @@ final class ArithmeticTyping {
             return numbers(call, left, right);
         }
         return switch (call.function()) {
-            case Operators.PLUS -> TypeRules.isTemporal(kind(right)) ? shift(call, right, left) : shift(call, left, right);
+            case Operators.PLUS ->
+                TypeRules.isTemporal(kind(right)) ? shift(call, right, left) : shift(call, left, right);
             case Operators.MINUS -> shift(call, left, right);
             case Operators.TIMES -> kind(left).isNumeric() ? scale(call, right, left) : scale(call, left, right);
             case Operators.DIVIDE -> scale(call, left, right);
@@ -43,13 +44,14 @@ final class ArithmeticTyping {
     private static Expr numbers(Application call, Expr left, Expr right) {
         DataType common = call.commonType(List.of(left, right));
         boolean remainder = call.function().equals(Operators.MOD);
+        if (remainder && common.kind().isApproximate()) {
+            throw call.mismatch("it takes integers or decimals; use CAST");
+        }
         Expr result = common.kind() == TypeKind.DECIMAL
                 ? decimals(call, left, right)
                 : call.strict(call.castAll(List.of(left, right), common), common);
         // The remainder of whole numbers has the type of the divisor, which always holds it.
-        return remainder && TypeRules.isExact(common.kind()) && result.type().scale() == 0
-                ? call.cast(result, right.type())
-                : result;
+        return remainder && result.type().scale() == 0 ? call.cast(result, right.type()) : result;
     }
 
     private static Expr decimals(Application call, Expr left, Expr right) {
@@ -74,11 +76,10 @@ final class ArithmeticTyping {
     }
 
     private static Expr scale(Application call, Expr interval, Expr factor) {
-        if (!TypeRules.isInterval(kind(interval)) || !kind(factor).isNumeric()) {
-            throw call.mismatch(HINT);
+        if (!TypeRules.isInterval(kind(interval)) || !kind(factor).isInteger()) {
+            throw call.mismatch("it takes numbers, or an INTERVAL and a whole number; use CAST to convert text");
         }
-        DataType factorType = kind(factor).isInteger() ? DataType.BIGINT : DataType.DOUBLE;
-        return call.strict(List.of(interval, call.cast(factor, factorType)), interval.type());
+        return call.strict(List.of(interval, factor), interval.type());
     }
 
     private static TypeKind kind(Expr value) {

@@ -1,11 +1,10 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.type.DataType;
-import java.util.stream.IntStream;
 import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
-
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 
 /** Which casts exist, and what each can do to a value. */
 final class CastRules {

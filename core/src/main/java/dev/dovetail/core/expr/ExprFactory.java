@@ -1,23 +1,23 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
-import dev.dovetail.core.error.Messages;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.core.error.UserException;
-import java.time.ZoneId;
 
 /** Builds typed expressions. Where Flink would refuse one, it throws a {@link UserException} at the given position. */
 public final class ExprFactory {
     private final Expr zone;
 
     public ExprFactory(ZoneId zone) {
-        this.zone = Expr.Literal.of(zone.getId(), DataType.STRING);
+        this.zone = SessionZone.literal(zone);
     }
 
     /**
@@ -50,7 +50,8 @@ public final class ExprFactory {
             case Operators.ITEM -> ValueTyping.item(call);
             case Operators.ARRAY -> ValueTyping.array(call);
             case Operators.MAP -> ValueTyping.map(call);
-            case Operators.ROW -> call.typed(arguments, DataType.rowOf(call.types()).notNull());
+            case Operators.ROW ->
+                call.typed(arguments, DataType.rowOf(call.types()).notNull());
             case Operators.PROCTIME ->
                 call.requireCount(0, 0)
                         .typed(arguments, DataType.of(TypeKind.TIMESTAMP_LTZ, 3).notNull());
@@ -141,7 +142,7 @@ public final class ExprFactory {
     }
 
     static Expr build(String function, List<Expr> arguments, DataType type, Position position) {
-        return new Expr.Call(function, arguments, type, position);
+        return Folding.fold(new Expr.Call(function, arguments, type, position));
     }
 
     static String shown(DataType type) {

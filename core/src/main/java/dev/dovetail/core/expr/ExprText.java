@@ -1,14 +1,15 @@
 package dev.dovetail.core.expr;
 
-import java.math.BigDecimal;
-import java.time.Duration;
-import dev.dovetail.core.plan.Expr;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.error.Messages;
-import java.time.Period;
+import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.row.RowText;
 import dev.dovetail.core.type.TypeKind;
-import static java.util.stream.Collectors.joining;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Period;
+import java.util.List;
 
 /** Spells expressions for people to read. It leaves out what a script would not have written. */
 final class ExprText {
@@ -41,7 +42,7 @@ final class ExprText {
 
     private String call(Expr.Call call) {
         String function = call.function();
-        List<Expr> arguments = call.arguments();
+        List<Expr> arguments = SessionZone.without(call.arguments());
         return switch (function) {
             case Operators.NOT -> "NOT " + tight(arguments.get(0));
             case Operators.NEGATE -> "-" + tight(arguments.get(0));

@@ -1,16 +1,16 @@
 package dev.dovetail.core.expr;
 
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.plan.Expr;
-import java.util.function.IntFunction;
 import java.util.List;
-import dev.dovetail.core.error.Position;
+import java.util.function.IntFunction;
 
 /** Inspects and rewrites expressions. */
 public final class Exprs {
-    private static final Position NOWHERE = Position.of("the query");
+    static final Position NOWHERE = Position.of("the query");
 
     private Exprs() {}
 
@@ -119,7 +119,7 @@ public final class Exprs {
             case Operators.CAST -> CastRules.canFail(arguments.get(0).type(), call.type());
             case Operators.DIVIDE, Operators.MOD -> !call.type().kind().isApproximate() && canBeZero(arguments.get(1));
             case Operators.LIKE -> arguments.size() == 3;
-            default -> false;
+            default -> Functions.canFail(call);
         };
     }
 

@@ -1,16 +1,14 @@
 package dev.dovetail.core.expr;
 
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.plan.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Types the operators that give a BOOLEAN. */
 final class PredicateTyping {
-    private static final DataType DECIMAL_KEY = DataType.BYTES;
-
     private PredicateTyping() {}
 
     static Expr junction(Application call) {
@@ -99,9 +97,9 @@ final class PredicateTyping {
     }
 
     private static Expr decimalKey(Application call, Expr value, DataType common) {
-        Expr decimal = call.cast(
-                value, TypeRules.isExact(value.type().kind()) ? TypeRules.asDecimal(value.type()) : common);
-        DataType type = DECIMAL_KEY.withNullable(decimal.type().nullable());
+        Expr decimal =
+                call.cast(value, TypeRules.isExact(value.type().kind()) ? TypeRules.asDecimal(value.type()) : common);
+        DataType type = DataType.BYTES.withNullable(decimal.type().nullable());
         return ExprFactory.build(Operators.DECIMAL_KEY, List.of(decimal), type, call.position());
     }
 }

@@ -1,12 +1,12 @@
 package dev.dovetail.core.expr;
 
-import java.util.ArrayList;
+import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.RowLayout;
-import dev.dovetail.core.type.TypeKind;
 
 /** Which type holds the values of several others. */
 public final class TypeRules {

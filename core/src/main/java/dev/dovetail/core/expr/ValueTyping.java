@@ -1,11 +1,11 @@
 package dev.dovetail.core.expr;
 
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.plan.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Types the operators that choose, join, build or take apart values. */
 final class ValueTyping {

@@ -1,0 +1,178 @@
+package dev.dovetail.core.expr;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.ColumnChecks;
+import dev.dovetail.core.expr.runtime.Decimals;
+import dev.dovetail.core.expr.runtime.Nested;
+import dev.dovetail.core.expr.runtime.Texts;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import java.lang.reflect.Method;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reduces typed expressions to nodes. */
+final class Lowering {
+    private final Notices notices;
+
+    Lowering(Notices notices) {
+        this.notices = notices;
+    }
+
+    /** The value in its type's usual form. */
+    Node value(Expr expr) {
+        Class<?> form = Forms.usual(expr.type());
+        if (expr instanceof Expr.Call call) {
+            return call(call);
+        } else if (expr instanceof Expr.Column column && form.isPrimitive()) {
+            return new Node.Input(column.index(), form);
+        }
+        Node value = Forms.fromBytes(bytes(expr), expr.type());
+        return expr instanceof Expr.Literal ? new Node.Constant(Interpreter.constant(value), form) : value;
+    }
+
+    Node bytes(Expr expr) {
+        if (expr instanceof Expr.Column column) {
+            return new Node.Input(column.index(), Slice.class);
+        } else if (expr instanceof Expr.Literal literal) {
+            byte[] bytes = literal.bytes();
+            return new Node.Constant(bytes == null ? null : Slice.of(bytes), Slice.class);
+        }
+        return as(Slice.class, expr);
+    }
+
+    Node as(Class<?> form, Expr expr) {
+        return forms(expr).to(form, value(expr), expr.type());
+    }
+
+    Forms forms(Expr expr) {
+        return new Forms(expr instanceof Expr.Call call ? call.position() : Exprs.NOWHERE, notices);
+    }
+
+    List<Node> values(List<Expr> exprs) {
+        return exprs.stream().map(this::value).toList();
+    }
+
+    private Node gather(List<Expr> exprs) {
+        return new Node.Gather(exprs.stream().map(this::bytes).toList());
+    }
+
+    private Node call(Expr.Call call) {
+        List<Expr> arguments = call.arguments();
+        Forms forms = forms(call);
+        Node site = forms.site(call.type());
+        return switch (call.function()) {
+            case Operators.AND -> new Node.Junction(false, values(arguments));
+            case Operators.OR -> new Node.Junction(true, values(arguments));
+            case Operators.NOT,
+                    Operators.IS_NULL,
+                    Operators.IS_NOT_NULL,
+                    Operators.IS_TRUE,
+                    Operators.IS_NOT_TRUE,
+                    Operators.IS_FALSE,
+                    Operators.IS_NOT_FALSE -> PredicateLowering.test(call.function(), value(arguments.get(0)));
+            case Operators.EQUALS,
+                    Operators.NOT_EQUALS,
+                    Operators.LESS,
+                    Operators.LESS_OR_EQUAL,
+                    Operators.GREATER,
+                    Operators.GREATER_OR_EQUAL,
+                    Operators.IS_DISTINCT_FROM,
+                    Operators.IS_NOT_DISTINCT_FROM ->
+                PredicateLowering.compare(call.function(), value(arguments.get(0)), value(arguments.get(1)));
+            case Operators.IN -> PredicateLowering.in(this, arguments);
+            case Operators.LIKE -> PredicateLowering.like(site, values(arguments));
+            case Operators.PLUS, Operators.MINUS, Operators.TIMES, Operators.DIVIDE, Operators.MOD ->
+                new ArithmeticLowering(call, forms).binary(value(arguments.get(0)), value(arguments.get(1)));
+            case Operators.NEGATE -> new ArithmeticLowering(call, forms).negate(value(arguments.get(0)));
+            case Operators.CAST, Operators.TRY_CAST ->
+                new CastLowering(forms, SessionZone.of(call), call.function().equals(Operators.TRY_CAST))
+                        .cast(value(arguments.get(0)), arguments.get(0).type(), call.type());
+            case Operators.CONCAT -> Node.invoke(Texts.class, "concat", site, gather(arguments));
+            case Operators.CASE -> choice(arguments);
+            case Operators.COALESCE -> new Node.Coalesce(values(arguments));
+            case Operators.ITEM -> Forms.fromBytes(item(site, arguments.get(0), arguments.get(1)), call.type());
+            case Operators.FIELD -> Forms.fromBytes(field(site, arguments.get(0), arguments.get(1)), call.type());
+            case Operators.ARRAY, Operators.MAP, Operators.ROW -> assemble(forms, gather(arguments), call.type());
+            case Operators.DECIMAL_KEY ->
+                Node.invoke(Decimals.class, "key", site, as(BigDecimal.class, arguments.get(0)));
+            case Operators.REQUIRE_NOT_NULL -> {
+                Node refusal = Node.invoke(ColumnChecks.class, "refuseNull", site, as(String.class, arguments.get(1)));
+                yield new Node.Coalesce(List.of(value(arguments.get(0)), Forms.fromBytes(refusal, call.type())));
+            }
+            case Operators.COUNT_OVERLONG ->
+                Node.invoke(
+                        ColumnChecks.class,
+                        "countOverlong",
+                        site,
+                        value(arguments.get(0)),
+                        as(String.class, arguments.get(1)),
+                        value(arguments.get(2)));
+            case Operators.PROCTIME ->
+                throw new UserException(
+                        ErrorCode.UNSUPPORTED, call.position(), "the value of PROCTIME() cannot be used yet", null);
+            default -> forms.from(function(call, forms), call.type());
+        };
+    }
+
+    private Node choice(List<Expr> arguments) {
+        List<Node> conditions = new ArrayList<>();
+        List<Node> results = new ArrayList<>();
+        int last = arguments.size() - 1;
+        for (int i = 0; i < last; i += 2) {
+            conditions.add(value(arguments.get(i)));
+            results.add(value(arguments.get(i + 1)));
+        }
+        return new Node.Choice(conditions, results, value(arguments.get(last)));
+    }
+
+    private Node item(Node site, Expr collection, Expr key) {
+        return collection.type().kind() == TypeKind.MAP
+                ? Node.invoke(Nested.class, "valueOfKey", site, value(collection), bytes(key))
+                : Node.invoke(Nested.class, "element", site, value(collection), value(key));
+    }
+
+    private Node field(Node site, Expr row, Expr index) {
+        return Node.invoke(
+                Nested.class, "field", site, value(row), Node.constant(new RowLayout(row.type())), value(index));
+    }
+
+    /** An ARRAY, a MAP or a ROW from the bytes of its parts. */
+    static Node assemble(Forms forms, Node parts, DataType type) {
+        if (type.kind() != TypeKind.ROW) {
+            return Node.invoke(Nested.class, "collection", forms.site(type), parts);
+        }
+        RowLayout layout = new RowLayout(type);
+        return Node.invoke(
+                Nested.class, "row", new Node.Scratch(() -> new RowBuilder(layout), RowBuilder.class), parts);
+    }
+
+    private Node function(Expr.Call call, Forms forms) {
+        Method method = Functions.methodOf(call);
+        List<Expr> arguments = SessionZone.without(call.arguments());
+        List<Node> parameters = new ArrayList<>();
+        int next = 0;
+        for (Class<?> form : method.getParameterTypes()) {
+            if (form == CallSite.class) {
+                parameters.add(forms.site(
+                        call.type(), arguments.stream().map(Expr::type).toList(), false));
+            } else if (form == ZoneId.class) {
+                parameters.add(new Node.Constant(SessionZone.of(call), ZoneId.class));
+            } else if (form == Slice[].class) {
+                parameters.add(gather(arguments.subList(next, arguments.size())));
+            } else {
+                parameters.add(as(form, arguments.get(next++)));
+            }
+        }
+        return new Node.Invoke(method, parameters);
+    }
+}

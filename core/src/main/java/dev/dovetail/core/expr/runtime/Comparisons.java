@@ -1,0 +1,89 @@
+package dev.dovetail.core.expr.runtime;
+
+import dev.dovetail.core.row.Slice;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+
+/** Comparisons. Objects are first reduced to a number whose sign tells their order. */
+public final class Comparisons {
+    private Comparisons() {}
+
+    public static boolean not(boolean value) {
+        return !value;
+    }
+
+    public static boolean equal(boolean left, boolean right) {
+        return left == right;
+    }
+
+    public static boolean equal(long left, long right) {
+        return left == right;
+    }
+
+    public static boolean equal(double left, double right) {
+        return left == right;
+    }
+
+    public static boolean equal(Slice left, Slice right) {
+        return left.sameBytes(right);
+    }
+
+    public static boolean equal(BigDecimal left, BigDecimal right) {
+        return left.compareTo(right) == 0;
+    }
+
+    public static boolean equal(Instant left, Instant right) {
+        return left.equals(right);
+    }
+
+    public static boolean less(long left, long right) {
+        return left < right;
+    }
+
+    public static boolean less(double left, double right) {
+        return left < right;
+    }
+
+    public static boolean atMost(long left, long right) {
+        return left <= right;
+    }
+
+    public static boolean atMost(double left, double right) {
+        return left <= right;
+    }
+
+    public static long order(boolean left, boolean right) {
+        return Boolean.compare(left, right);
+    }
+
+    public static long order(Slice left, Slice right) {
+        return Arrays.compareUnsigned(
+                left.array(), left.offset(), left.end(), right.array(), right.offset(), right.end());
+    }
+
+    public static long order(BigDecimal left, BigDecimal right) {
+        return left.compareTo(right);
+    }
+
+    public static long order(Instant left, Instant right) {
+        return left.compareTo(right);
+    }
+
+    public static boolean isAmong(long value, long[] sorted) {
+        return Arrays.binarySearch(sorted, value) >= 0;
+    }
+
+    /** The items hold no negative zero. */
+    public static boolean isAmong(double value, double[] sorted) {
+        return !Double.isNaN(value) && Arrays.binarySearch(sorted, value + 0.0) >= 0;
+    }
+
+    public static boolean isAmong(Slice value, Slice[] sorted) {
+        return Arrays.binarySearch(sorted, value, Comparisons::sign) >= 0;
+    }
+
+    public static int sign(Slice left, Slice right) {
+        return (int) order(left, right);
+    }
+}
