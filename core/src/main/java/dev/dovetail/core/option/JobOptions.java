@@ -4,6 +4,9 @@ import java.util.List;
 
 /** The settings that apply to a job as a whole, and so travel in its plan. */
 public final class JobOptions {
+    /** What people call the job. */
+    public static final Option<String> NAME = Option.text("pipeline.name");
+
     /** Unset: one per core. */
     public static final Option<Long> THREADS = Option.number("dovetail.threads", 1, 1024);
 
@@ -13,7 +16,7 @@ public final class JobOptions {
     /** Unset: the JVM's temporary folder. */
     public static final Option<String> SPILL_DIR = Option.text("dovetail.spill.dir");
 
-    public static final List<Option<?>> ALL = List.of(THREADS, SPILL_THRESHOLD, SPILL_DIR);
+    public static final List<Option<?>> ALL = List.of(NAME, THREADS, SPILL_THRESHOLD, SPILL_DIR);
 
     private JobOptions() {}
 }

@@ -1,0 +1,183 @@
+package dev.dovetail.sql;
+
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.ConstantRows;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinInput;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.sql.setting.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Describes a plan for people: its tree, and what each join stores and for how long. It shows no secret. */
+public final class Explain {
+    private final StringBuilder text = new StringBuilder();
+    private boolean growsForEver;
+
+    private Explain() {}
+
+    public static String of(Plan plan) {
+        Explain explain = new Explain();
+        if (plan.settings().has(JobOptions.NAME)) {
+            explain.line("", "Job " + plan.settings().shown(JobOptions.NAME));
+        }
+        for (Insert insert : plan.inserts()) {
+            explain.line(
+                    "",
+                    "Insert into " + table(insert.target().table()) + ": "
+                            + (insert.input().insertOnly() ? "inserts only" : "inserts, updates and deletes"));
+            explain.node(insert.input(), "", true);
+        }
+        if (explain.growsForEver) {
+            explain.text.append('\n');
+            explain.line("", "State that is kept for ever grows for as long as its input goes on. To bound it, use");
+            explain.line(
+                    "",
+                    "SET '" + Settings.TTL.key()
+                            + "' = '1 d', or for one table SELECT /*+ STATE_TTL('name' = '1 d') */.");
+        }
+        return explain.text.toString();
+    }
+
+    private void node(PlanNode node, String indent, boolean last) {
+        List<String> lines = describe(node);
+        line(indent + "+- ", lines.get(0));
+        String inner = indent + (last ? "   " : "|  ");
+        List<PlanNode> inputs = node.inputs();
+        lines.subList(1, lines.size()).forEach(detail -> line(inner + "|  ", detail));
+        for (int i = 0; i < inputs.size(); i++) {
+            node(inputs.get(i), inner, i == inputs.size() - 1);
+        }
+    }
+
+    /** A heading, then details. */
+    private List<String> describe(PlanNode node) {
+        if (node instanceof Scan scan) {
+            return List.of("Read " + table(scan.table()) + ": " + columns(scan));
+        }
+        if (node instanceof ConstantRows constants) {
+            int count = constants.rows().size();
+            return List.of("Values, " + count + (count == 1 ? " row: " : " rows: ") + columns(constants));
+        }
+        if (node instanceof Calc calc) {
+            return calc(calc);
+        }
+        return node instanceof Join join ? join(join) : List.of("Union all: " + columns(node));
+    }
+
+    private static List<String> calc(Calc calc) {
+        List<String> names = calc.input() instanceof Join join
+                ? outputNames(join)
+                : calc.input().type().fieldNames();
+        List<String> items = new ArrayList<>();
+        for (int i = 0; i < calc.names().size(); i++) {
+            String value = Exprs.describe(calc.projections().get(i), names);
+            String name = calc.names().get(i);
+            items.add(value.equals(name) || value.endsWith("." + name) ? value : value + " AS " + name);
+        }
+        String select = "Select " + listed(items);
+        return calc.filter() == null
+                ? List.of(select)
+                : List.of(select, "where: " + Exprs.describe(calc.filter(), names));
+    }
+
+    private List<String> join(Join join) {
+        List<String> lines = new ArrayList<>();
+        lines.add(join.title() + (join.parent() == null ? "" : ", one-to-many") + " (" + join.position() + ")");
+        List<String> keys = new ArrayList<>();
+        for (int i = 0; i < join.nullSafe().size(); i++) {
+            keys.add(key(join, Side.LEFT, i)
+                    + (join.nullSafe().get(i) ? " IS NOT DISTINCT FROM " : " = ")
+                    + key(join, Side.RIGHT, i));
+        }
+        lines.add("keys: " + (keys.isEmpty() ? "none, so each row meets every row of the other side" : listed(keys)));
+        if (join.condition() != null) {
+            lines.add("condition: " + Exprs.describe(join.condition(), pairNames(join)));
+        }
+        for (Side side : Side.values()) {
+            JoinInput input = join.input(side);
+            lines.add(label(join, side) + " stores " + stored(join, side) + " (" + columns(input.node()) + ") "
+                    + life(join, input));
+        }
+        return lines;
+    }
+
+    private static String stored(Join join, Side side) {
+        if (join.parent() != null) {
+            return join.parent() == side ? "one parent row for each key" : "only rows still waiting for their parent";
+        }
+        return side == Side.RIGHT && join.joinType().testsExistence() ? "each distinct row" : "every row";
+    }
+
+    private String life(Join join, JoinInput input) {
+        if (input.ttlMillis() == 0) {
+            growsForEver = true;
+            return "for ever: this state grows without bound";
+        }
+        return "for " + duration(input.ttlMillis()) + " after its last "
+                + (join.refreshOnAccess() ? "write or match" : "write");
+    }
+
+    private static String duration(long millis) {
+        long[] sizes = {86_400_000, 3_600_000, 60_000, 1000, 1};
+        String[] units = {"d", "h", "min", "s", "ms"};
+        int unit = 0;
+        while (millis % sizes[unit] != 0) {
+            unit++;
+        }
+        return millis / sizes[unit] + " " + units[unit];
+    }
+
+    private static String key(Join join, Side side, int index) {
+        return Exprs.describe(join.input(side).keys().get(index), qualified(join, side));
+    }
+
+    private static List<String> outputNames(Join join) {
+        return join.joinType().testsExistence() ? join.type().fieldNames() : pairNames(join);
+    }
+
+    private static List<String> pairNames(Join join) {
+        return Stream.concat(qualified(join, Side.LEFT).stream(), qualified(join, Side.RIGHT).stream())
+                .toList();
+    }
+
+    private static List<String> qualified(Join join, Side side) {
+        return join.input(side).node().type().fieldNames().stream()
+                .map(name -> label(join, side) + "." + name)
+                .toList();
+    }
+
+    /** The sides of a self-join have one name. */
+    private static String label(Join join, Side side) {
+        return join.left().name().equals(join.right().name())
+                ? side.name().toLowerCase(Locale.ROOT)
+                : join.input(side).name();
+    }
+
+    private static String table(Table table) {
+        return table.name() + " (" + table.options().shown(Plugins.CONNECTOR).replace("'", "") + ")";
+    }
+
+    private static String columns(PlanNode node) {
+        return listed(node.type().fieldNames());
+    }
+
+    private static String listed(List<String> items) {
+        return items.isEmpty() ? "no columns" : String.join(", ", items);
+    }
+
+    /** Names and literals are the user's text, and must not steer a terminal. */
+    private void line(String indent, String content) {
+        text.append(indent).append(content.replaceAll("\\p{Cc}", "?")).append('\n');
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dovetail.sql;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.OptionValue;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.sql.bind.Connectors;
+import dev.dovetail.sql.physical.Nodes;
+import dev.dovetail.sql.physical.Plans;
+import dev.dovetail.sql.setting.Settings;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Groups a script's statements into jobs. They run together, unless one has to wait for another to end. */
+final class Schedule {
+    private static final Option<String> PATH = Option.text("path");
+
+    private final Connectors connectors;
+    private final List<Action> actions = new ArrayList<>();
+    private final List<Pending> pending = new ArrayList<>();
+    private final Position position;
+
+    /** An INSERT, a SELECT or a statement set. */
+    private record Pending(List<Insert> inserts, Map<String, OptionValue> settings, boolean bounded) {}
+
+    Schedule(Connectors connectors, Position position) {
+        this.connectors = connectors;
+        this.position = position;
+    }
+
+    void add(List<Insert> inserts, Settings settings) {
+        List<Table> read = inserts.stream()
+                .flatMap(insert -> Nodes.scans(insert.input()).stream())
+                .map(Scan::table)
+                .toList();
+        boolean synchronous = settings.get(Settings.DML_SYNC);
+        if (synchronous || read.stream().anyMatch(this::awaitsWriter)) {
+            // What never ends stays pending, since nothing could start after it.
+            start(Pending::bounded);
+        }
+        boolean bounded =
+                read.stream().allMatch(table -> connectors.source(table).bounded());
+        pending.add(new Pending(inserts, settings.ofJob(), bounded));
+        if (synchronous) {
+            start(statement -> statement.bounded() || !bounded);
+        }
+    }
+
+    void show(List<Insert> inserts, Settings settings) {
+        actions.add(new Action.Show(Explain.of(Plans.of(inserts, Options.of(settings.ofJob(), position)))));
+    }
+
+    List<Action> finish() {
+        start(statement -> true);
+        return List.copyOf(actions);
+    }
+
+    private void start(Predicate<Pending> chosen) {
+        List<Insert> inserts = new ArrayList<>();
+        Map<String, OptionValue> settings = new LinkedHashMap<>();
+        for (Pending statement : pending) {
+            if (chosen.test(statement)) {
+                inserts.addAll(statement.inserts());
+                settings.putAll(statement.settings());
+            }
+        }
+        pending.removeIf(chosen);
+        if (!inserts.isEmpty()) {
+            actions.add(new Action.Run(Plans.of(inserts, Options.of(settings, position))));
+        }
+    }
+
+    private boolean awaitsWriter(Table read) {
+        return pending.stream()
+                .filter(Pending::bounded)
+                .flatMap(statement -> statement.inserts().stream())
+                .map(insert -> insert.target().table())
+                .anyMatch(written -> written.name().equals(read.name()) || sharesFiles(written, read));
+    }
+
+    private boolean sharesFiles(Table one, Table other) {
+        String first = folderOf(one);
+        String second = folderOf(other);
+        return first != null && second != null && (first.startsWith(second) || second.startsWith(first));
+    }
+
+    private @Nullable String folderOf(Table table) {
+        String path = connectors.resolved(table).options().find(PATH);
+        if (path == null) {
+            return null;
+        }
+        return new File(path.replaceFirst("^file:", ""))
+                        .toPath()
+                        .toAbsolutePath()
+                        .normalize()
+                + File.separator;
+    }
+}

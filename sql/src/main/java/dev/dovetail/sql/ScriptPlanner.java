@@ -1,0 +1,37 @@
+package dev.dovetail.sql;
+
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.sql.bind.Connectors;
+import dev.dovetail.sql.setting.Settings;
+import dev.dovetail.sql.syntax.Script;
+import java.util.List;
+import java.util.Map;
+
+/** Plans a whole script before any of it runs, so that a mistake in its last line costs nothing. */
+public final class ScriptPlanner {
+    private final Plugins plugins;
+    private final Map<String, String> environment;
+    private final Notices notices;
+
+    public ScriptPlanner(Plugins plugins, Map<String, String> environment, Notices notices) {
+        this.plugins = plugins;
+        this.environment = environment;
+        this.notices = notices;
+    }
+
+    /**
+     * Plans hold options as they were written, with any {@code ${NAME}} still in them.
+     *
+     * @param settings from outside the script; they win over its own SET statements
+     */
+    public List<Action> plan(String sourceName, String script, Options settings) {
+        return new Session(
+                        Script.parse(sourceName, script),
+                        new Connectors(plugins, environment),
+                        new Settings(settings, environment),
+                        notices)
+                .plan();
+    }
+}

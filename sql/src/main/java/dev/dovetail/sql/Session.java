@@ -1,0 +1,124 @@
+package dev.dovetail.sql;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.OptionValue;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.sql.bind.Connectors;
+import dev.dovetail.sql.bind.StatementBinder;
+import dev.dovetail.sql.setting.Settings;
+import dev.dovetail.sql.syntax.Script;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.sql.parser.ddl.SqlReset;
+import org.apache.flink.sql.parser.ddl.SqlSet;
+import org.apache.flink.sql.parser.dml.RichSqlInsert;
+import org.apache.flink.sql.parser.dml.SqlBeginStatementSet;
+import org.apache.flink.sql.parser.dml.SqlEndStatementSet;
+import org.apache.flink.sql.parser.dml.SqlExecute;
+import org.apache.flink.sql.parser.dml.SqlStatementSet;
+import org.apache.flink.sql.parser.dql.SqlRichExplain;
+
+/** Goes through the statements of one script in order. */
+final class Session {
+    private final Script script;
+    private final Settings settings;
+    private final Notices notices;
+    private final StatementBinder binder;
+    private final Schedule schedule;
+    private final Iterator<Script.Statement> statements;
+
+    Session(Script script, Connectors connectors, Settings settings, Notices notices) {
+        this.script = script;
+        this.settings = settings;
+        this.notices = notices;
+        this.binder = new StatementBinder(script, connectors, settings, notices);
+        this.schedule = new Schedule(connectors, Position.of(script.sourceName()));
+        this.statements = script.statements().iterator();
+    }
+
+    List<Action> plan() {
+        Position position = Position.of(script.sourceName());
+        try {
+            while (statements.hasNext()) {
+                Script.Statement statement = statements.next();
+                position = statement.position();
+                take(statement.node(), position);
+            }
+            List<Action> actions = schedule.finish();
+            settings.report(notices);
+            return actions;
+        } catch (StackOverflowError e) {
+            throw Script.tooDeep(position);
+        }
+    }
+
+    private void take(SqlNode node, Position position) {
+        if (node instanceof SqlSet set && set.getKey() != null) {
+            settings.set(set.getKeyString(), OptionValue.of(set.getValueString(), script.at(set.getKey())));
+        } else if (node instanceof SqlReset reset) {
+            if (reset.getKey() == null) {
+                settings.resetAll();
+            } else {
+                settings.reset(reset.getKeyString(), script.at(reset.getKey()));
+            }
+        } else if (node instanceof SqlRichExplain explain) {
+            schedule.show(inserts(explain.getStatement(), position), settings);
+        } else if (node instanceof SqlBeginStatementSet) {
+            schedule.add(insertsUntilEnd(position), settings);
+        } else if (node instanceof SqlEndStatementSet) {
+            throw new UserException(ErrorCode.SYNTAX, position, "END has no BEGIN STATEMENT SET before it", null);
+        } else if (!binder.define(node)) {
+            schedule.add(inserts(node, position), settings);
+        }
+    }
+
+    private List<Insert> inserts(SqlNode node, Position position) {
+        if (node instanceof SqlExecute execute) {
+            return inserts(execute.getStatement(), position);
+        }
+        if (node instanceof SqlStatementSet set) {
+            return set.getInserts().stream().map(binder::insert).toList();
+        }
+        if (node instanceof RichSqlInsert insert) {
+            return List.of(binder.insert(insert));
+        }
+        if (node.isA(SqlKind.QUERY)) {
+            return List.of(binder.select(node, position));
+        }
+        String name = node instanceof SqlCall call
+                ? call.getOperator().getName()
+                : node.getKind().name();
+        throw new UserException(
+                ErrorCode.UNSUPPORTED,
+                position,
+                "this " + name.toUpperCase(Locale.ROOT).replace('_', ' ') + " statement is not supported yet",
+                null);
+    }
+
+    private List<Insert> insertsUntilEnd(Position begin) {
+        List<Insert> inserts = new ArrayList<>();
+        while (statements.hasNext()) {
+            Script.Statement statement = statements.next();
+            if (statement.node() instanceof SqlEndStatementSet) {
+                return inserts;
+            }
+            if (!(statement.node() instanceof RichSqlInsert insert)) {
+                throw new UserException(
+                        ErrorCode.INVALID_QUERY,
+                        statement.position(),
+                        "a statement set holds only INSERT statements",
+                        "close it with END first");
+            }
+            inserts.add(binder.insert(insert));
+        }
+        throw new UserException(ErrorCode.SYNTAX, begin, "this statement set is never closed", "close it with END");
+    }
+}

@@ -1,0 +1,32 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.plan.Table;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Asks connectors about tables, without opening them. */
+public final class Connectors {
+    private final Plugins plugins;
+    private final Map<String, String> environment;
+    private final Map<Table, TableSource> sources = new HashMap<>();
+
+    public Connectors(Plugins plugins, Map<String, String> environment) {
+        this.plugins = plugins;
+        this.environment = environment;
+    }
+
+    public TableSource source(Table table) {
+        return sources.computeIfAbsent(table, written -> plugins.source(resolved(written)));
+    }
+
+    TableSink sink(Table table) {
+        return plugins.sink(resolved(table));
+    }
+
+    public Table resolved(Table table) {
+        return table.withOptions(table.options().resolveKnown(environment));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** What a name in FROM stands for. Expressions stay syntax, to be bound at each use under the settings of the time. */
+sealed interface Definition {
+    /** The list of column names may be empty. */
+    record View(SqlNode query, SqlNodeList columnNames) implements Definition {}
+
+    /** The row time is the column of the WATERMARK clause. */
+    record Declared(
+            Table table, List<Column> columns, @Nullable String rowTime) implements Definition {}
+
+    sealed interface Column {
+        String name();
+    }
+
+    record Physical(String name, DataType type) implements Column {}
+
+    record Metadata(String name, DataType type, String key, boolean virtual, Position position) implements Column {
+        /** The type that the connector gives this column's key. {@code use} is "read" or "written". */
+        DataType typeAmong(Map<String, DataType> offered, String use, String otherwise) {
+            DataType found = offered.get(key);
+            if (found == null) {
+                String all = offered.isEmpty()
+                        ? "this table has none"
+                        : "the keys are " + String.join(", ", new TreeSet<>(offered.keySet()));
+                throw new UserException(
+                        ErrorCode.UNKNOWN_NAME,
+                        position,
+                        "no metadata " + Messages.quote(key) + " can be " + use + " for column " + Messages.quote(name),
+                        Messages.suggest(key, offered.keySet(), all + otherwise));
+            }
+            return found;
+        }
+    }
+
+    record Computed(String name, SqlNode expression) implements Column {}
+}

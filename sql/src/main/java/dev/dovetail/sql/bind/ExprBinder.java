@@ -1,0 +1,311 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.logical.Casts;
+import dev.dovetail.sql.syntax.Intervals;
+import dev.dovetail.sql.syntax.Literals;
+import dev.dovetail.sql.syntax.Script;
+import dev.dovetail.sql.syntax.TypeNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Maps the syntax of an expression to calls of {@link ExprFactory}, which knows the types. */
+final class ExprBinder {
+    private static final Set<String> WITHOUT_PARENTHESES =
+            Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
+    private static final Set<String> AGGREGATES = Set.of(
+            "ARRAY_AGG",
+            "AVG",
+            "COLLECT",
+            "COUNT",
+            "FIRST_VALUE",
+            "LAST_VALUE",
+            "LISTAGG",
+            "MAX",
+            "MIN",
+            "PERCENTILE",
+            "STDDEV_POP",
+            "STDDEV_SAMP",
+            "SUM",
+            "VARIANCE",
+            "VAR_POP",
+            "VAR_SAMP");
+
+    private final Context context;
+    private final Script script;
+    private final Scope scope;
+    private final @Nullable SubqueryBinder subqueries;
+
+    /** Without a binder for them, subqueries are refused. */
+    ExprBinder(Context context, Scope scope, @Nullable SubqueryBinder subqueries) {
+        this.context = context;
+        this.script = context.script;
+        this.scope = scope;
+        this.subqueries = subqueries;
+    }
+
+    Expr bind(SqlNode node) {
+        return bind(node, false);
+    }
+
+    /** Binds a WHERE or ON, in which NULL is as good as FALSE. */
+    Expr condition(SqlNode node) {
+        Expr condition = bind(node, true);
+        TypeKind kind = condition.type().kind();
+        if (kind != TypeKind.BOOLEAN && kind != TypeKind.NULL) {
+            throw script.error(
+                    ErrorCode.TYPE_MISMATCH,
+                    node,
+                    "a condition must be BOOLEAN, but this is "
+                            + condition.type().withNullable(true),
+                    "compare it with something");
+        }
+        return context.exprs.cast(condition, DataType.BOOLEAN, script.at(node));
+    }
+
+    private Expr bind(SqlNode node, boolean nullIsFalse) {
+        if (node instanceof SqlLiteral literal) {
+            return context.literals.read(literal);
+        }
+        if (node instanceof SqlIdentifier identifier) {
+            return identifier(identifier);
+        }
+        if (node instanceof SqlIntervalQualifier unit) {
+            return Literals.string(Objects.requireNonNullElse(unit.timeFrameName, unit.timeUnitRange.name()));
+        }
+        if (node.isA(SqlKind.QUERY)) {
+            throw script.unsupported(node, "a scalar subquery", "write it as a join, or with IN or EXISTS");
+        }
+        if (!(node instanceof SqlCall call)) {
+            throw script.unsupported(
+                    node, node.getKind() == SqlKind.DYNAMIC_PARAM ? "the parameter ?" : "this expression");
+        }
+        SubqueryTest test = SubqueryTest.of(call);
+        if (test == null) {
+            return context.nested(call, () -> call(call, nullIsFalse));
+        }
+        if (subqueries == null) {
+            throw script.unsupported(call, "a subquery in this place");
+        }
+        return subqueries.value(test, nullIsFalse);
+    }
+
+    private Expr call(SqlCall call, boolean nullIsFalse) {
+        return switch (call.getKind()) {
+            case AND, OR ->
+                apply(
+                        call,
+                        call.getKind().name(),
+                        Syntax.chain(call, call.getKind()).stream()
+                                .map(operand -> bind(operand, nullIsFalse))
+                                .toList());
+            case EQUALS,
+                    NOT_EQUALS,
+                    LESS_THAN,
+                    LESS_THAN_OR_EQUAL,
+                    GREATER_THAN,
+                    GREATER_THAN_OR_EQUAL,
+                    IS_DISTINCT_FROM,
+                    IS_NOT_DISTINCT_FROM ->
+                compare(call, call.getOperator().getName(), tuple(call.operand(0)), tuple(call.operand(1)));
+            case IN, NOT_IN -> negatedIf(call.getKind() == SqlKind.NOT_IN, call, inList(call));
+            case BETWEEN -> between(call, (SqlBetweenOperator) call.getOperator());
+            case LIKE ->
+                call.getOperator() instanceof SqlLikeOperator like && like.isCaseSensitive()
+                        ? negatedIf(like.isNegated(), call, applyToOperands(call, Operators.LIKE))
+                        : function(call);
+            case CASE -> choice((SqlCase) call);
+            case CAST, SAFE_CAST -> cast(call);
+            case DOT -> field(bind(call.operand(0)), Syntax.simpleName(call.operand(1), script), call.operand(1));
+            case LITERAL_CHAIN -> bind(SqlLiteral.unchain(call));
+            case INTERVAL -> interval(call);
+            case MINUS_PREFIX -> applyToOperands(call, Operators.NEGATE);
+            case PLUS_PREFIX -> plus(call);
+            case MOD -> applyToOperands(call, Operators.MOD);
+            // These kinds also cover IS [NOT] UNKNOWN.
+            case IS_NULL -> applyToOperands(call, Operators.IS_NULL);
+            case IS_NOT_NULL -> applyToOperands(call, Operators.IS_NOT_NULL);
+            case OVER -> throw script.unsupported(call, "OVER");
+            case FILTER, WITHIN_GROUP, WITHIN_DISTINCT -> throw script.unsupported(call, "aggregation");
+            case SOME, ALL -> throw script.unsupported(call, "ANY or ALL over a list", "use IN, OR or AND");
+            default -> function(call);
+        };
+    }
+
+    private Expr function(SqlCall call) {
+        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        if (AGGREGATES.contains(name) || call.getFunctionQuantifier() != null) {
+            throw script.unsupported(call, "the aggregate function " + Messages.quote(name));
+        }
+        return applyToOperands(call, name);
+    }
+
+    private Expr identifier(SqlIdentifier identifier) {
+        if (identifier.isStar()) {
+            throw script.invalid(identifier, "* can only stand by itself in a select list", null);
+        }
+        Scope.Match match = scope.find(identifier, script);
+        if (match == null) {
+            String name = String.join(".", identifier.names).toUpperCase(Locale.ROOT);
+            if (WITHOUT_PARENTHESES.contains(name)) {
+                return context.call(identifier, name);
+            }
+            throw scope.unknown(identifier, script);
+        }
+        Expr value = match.value();
+        for (String name : identifier.names.subList(match.parts(), identifier.names.size())) {
+            value = field(value, name, identifier);
+        }
+        return value;
+    }
+
+    private Expr field(Expr row, String name, SqlNode place) {
+        List<String> names = row.type().fieldNames();
+        if (row.type().kind() == TypeKind.ROW && !names.contains(name)) {
+            throw Scope.unknown("field", name, "", names, place, script);
+        }
+        return context.exprs.field(row, names.indexOf(name), script.at(place));
+    }
+
+    List<Expr> tuple(SqlNode node) {
+        return Syntax.tuple(node).stream().map(this::bind).toList();
+    }
+
+    /** Compares single values, or lists of them such as {@code (a, b) < (1, 2)} part by part. */
+    private Expr compare(SqlNode place, String operator, List<Expr> left, List<Expr> right) {
+        if (left.size() != right.size()) {
+            // One side may be a column of type ROW.
+            return context.call(place, operator, asValue(place, left), asValue(place, right));
+        }
+        Expr first = context.call(place, operator, left.get(0), right.get(0));
+        if (left.size() == 1) {
+            return first;
+        }
+        Expr rest = compare(place, operator, left.subList(1, left.size()), right.subList(1, right.size()));
+        return switch (operator) {
+            case Operators.EQUALS, Operators.IS_NOT_DISTINCT_FROM -> Exprs.and(List.of(first, rest));
+            case Operators.NOT_EQUALS, Operators.IS_DISTINCT_FROM -> Exprs.or(List.of(first, rest));
+            default ->
+                Exprs.or(List.of(
+                        context.call(place, operator.substring(0, 1), left.get(0), right.get(0)),
+                        Exprs.and(List.of(context.call(place, Operators.EQUALS, left.get(0), right.get(0)), rest))));
+        };
+    }
+
+    private Expr asValue(SqlNode place, List<Expr> parts) {
+        return parts.size() == 1 ? parts.get(0) : apply(place, Operators.ROW, parts);
+    }
+
+    private Expr inList(SqlCall call) {
+        List<Expr> value = tuple(call.operand(0));
+        SqlNodeList items = call.operand(1);
+        if (value.size() > 1) {
+            return Exprs.or(items.stream()
+                    .map(item -> compare(item, Operators.EQUALS, value, tuple(item)))
+                    .toList());
+        }
+        return apply(
+                call,
+                Operators.IN,
+                Stream.concat(value.stream(), items.stream().map(this::bind)).toList());
+    }
+
+    private Expr between(SqlCall call, SqlBetweenOperator operator) {
+        List<Expr> value = tuple(call.operand(0));
+        List<Expr> low = tuple(call.operand(1));
+        List<Expr> high = tuple(call.operand(2));
+        Expr within = within(call, value, low, high);
+        if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+            within = Exprs.or(List.of(within, within(call, value, high, low)));
+        }
+        return negatedIf(operator.isNegated(), call, within);
+    }
+
+    private Expr within(SqlNode place, List<Expr> value, List<Expr> low, List<Expr> high) {
+        return Exprs.and(List.of(
+                compare(place, Operators.GREATER_OR_EQUAL, value, low),
+                compare(place, Operators.LESS_OR_EQUAL, value, high)));
+    }
+
+    /** The parser has already written a simple CASE as a searched one. */
+    private Expr choice(SqlCase choice) {
+        List<Expr> arguments = new ArrayList<>();
+        for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+            arguments.add(condition(choice.getWhenOperands().get(i)));
+            arguments.add(bind(choice.getThenOperands().get(i)));
+        }
+        SqlNode otherwise = choice.getElseOperand();
+        arguments.add(otherwise == null ? Expr.Literal.of(null, DataType.NULL) : bind(otherwise));
+        return apply(choice, Operators.CASE, arguments);
+    }
+
+    private Expr cast(SqlCall call) {
+        if (!(call.operand(1) instanceof SqlDataTypeSpec spec) || call.operandCount() > 2) {
+            throw script.unsupported(call, "this form of CAST");
+        }
+        Expr value = bind(call.operand(0));
+        DataType type = TypeNames.read(script, spec);
+        Position position = script.at(call);
+        if (context.symbols.isTime(value)) {
+            value = Casts.plainTimestamp(value, position);
+        }
+        return call.getKind() == SqlKind.CAST
+                ? context.exprs.cast(value, type, position)
+                : context.exprs.tryCast(value, type, position);
+    }
+
+    /** {@code INTERVAL n DAY}, where n is not quoted. */
+    private Expr interval(SqlCall call) {
+        Expr one = Intervals.read(script, call, 1, "1", call.operand(1));
+        return context.call(call, Operators.TIMES, bind(call.operand(0)), one);
+    }
+
+    /** A sign that changes nothing is allowed where a minus would be. */
+    private Expr plus(SqlCall call) {
+        Expr value = bind(call.operand(0));
+        context.call(call, Operators.NEGATE, value);
+        return value;
+    }
+
+    private Expr negatedIf(boolean negated, SqlNode place, Expr condition) {
+        return negated ? context.call(place, Operators.NOT, condition) : condition;
+    }
+
+    private Expr applyToOperands(SqlCall call, String function) {
+        List<Expr> arguments = new ArrayList<>();
+        for (SqlNode operand : call.getOperandList()) {
+            if (operand != null) {
+                arguments.add(bind(operand));
+            }
+        }
+        return apply(call, function, arguments);
+    }
+
+    private Expr apply(SqlNode place, String function, List<Expr> arguments) {
+        return context.exprs.call(function, arguments, script.at(place));
+    }
+}

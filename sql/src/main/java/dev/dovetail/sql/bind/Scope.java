@@ -1,0 +1,138 @@
+package dev.dovetail.sql.bind;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.syntax.Script;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that an expression can use.
+ *
+ * @param columns what {@code *} lists, and what can be named without a table
+ * @param outer the scope of the query that this one is a subquery of
+ */
+record Scope(
+        List<Source> sources, List<Named> columns, @Nullable Scope outer) {
+    static final Scope EMPTY = new Scope(List.of(), List.of(), null);
+    private static final int MOST_NAMES_SHOWN = 12;
+
+    /** An item of FROM, under its alias or else its own name. */
+    record Source(String name, List<Named> columns) {}
+
+    /** A column, and how many parts of the identifier named it. The rest name fields within it. */
+    record Match(Expr value, int parts) {}
+
+    /** The same names, for rows that an outer join may fill with NULLs. */
+    Scope padded() {
+        return new Scope(
+                sources.stream()
+                        .map(source -> new Source(source.name(), padded(source.columns())))
+                        .toList(),
+                padded(columns),
+                outer);
+    }
+
+    private static List<Named> padded(List<Named> columns) {
+        return columns.stream()
+                .map(named -> named.value() instanceof Expr.Column column
+                        ? named.with(
+                                new Expr.Column(column.index(), column.type().withNullable(true)))
+                        : named)
+                .toList();
+    }
+
+    @Nullable
+    Source source(String name) {
+        return sources.stream()
+                .filter(source -> source.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Nullable
+    Match find(SqlIdentifier identifier, Script script) {
+        List<String> names = identifier.names;
+        int path = names.size() > 2 ? Catalog.pathLength(names.subList(0, names.size() - 1)) : 0;
+        Source source = names.size() > 1 ? source(names.get(path)) : null;
+        Named qualified = source == null ? null : only(source.columns(), names.get(path + 1), identifier, script);
+        if (qualified != null) {
+            return new Match(qualified.value(), path + 2);
+        }
+        Named plain = only(columns, names.get(0), identifier, script);
+        if (plain != null && (names.size() == 1 || plain.value().type().kind() == TypeKind.ROW)) {
+            return new Match(plain.value(), 1);
+        }
+        return outer == null || source != null ? null : outer.find(identifier, script);
+    }
+
+    /** The column of this name if there is one, and an error if there are several. */
+    @Nullable
+    Named only(List<Named> among, String name, SqlNode place, Script script) {
+        List<Named> found =
+                among.stream().filter(column -> column.name().equals(name)).toList();
+        if (found.size() > 1) {
+            List<String> spellings = sources.stream()
+                    .filter(source -> source.columns().stream().anyMatch(found::contains))
+                    .map(source -> Messages.quote(source.name() + "." + name))
+                    .toList();
+            throw script.invalid(
+                    place,
+                    "column " + Messages.quote(name) + " is ambiguous",
+                    spellings.size() > 1
+                            ? "write " + String.join(" or ", spellings)
+                            : "give its copies different names");
+        }
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    UserException unknown(SqlIdentifier identifier, Script script) {
+        List<String> names = identifier.names;
+        List<Scope> scopes =
+                Stream.iterate(this, Objects::nonNull, Scope::outer).toList();
+        if (names.size() == 1) {
+            List<String> known = scopes.stream()
+                    .flatMap(scope -> Named.names(scope.columns).stream())
+                    .toList();
+            return unknown("column", names.get(0), "", known, identifier, script);
+        }
+        int path = Catalog.pathLength(names.subList(0, names.size() - 1));
+        List<Source> known =
+                scopes.stream().flatMap(scope -> scope.sources.stream()).toList();
+        for (Source source : known) {
+            if (source.name().equals(names.get(path))) {
+                String where = " in " + Messages.quote(source.name());
+                return unknown("column", names.get(path + 1), where, Named.names(source.columns()), identifier, script);
+            }
+        }
+        return unknown(
+                "table", names.get(path), "", known.stream().map(Source::name).toList(), identifier, script);
+    }
+
+    static UserException unknown(
+            String what, String name, String where, List<String> known, SqlNode place, Script script) {
+        String all = known.isEmpty()
+                ? "no " + what + " can be named here"
+                : "the " + what + "s here are "
+                        + known.stream()
+                                .distinct()
+                                .limit(MOST_NAMES_SHOWN)
+                                .map(Messages::quote)
+                                .collect(joining(", "))
+                        + (known.size() > MOST_NAMES_SHOWN ? ", ..." : "");
+        return script.error(
+                ErrorCode.UNKNOWN_NAME,
+                place,
+                "unknown " + what + " " + Messages.quote(name) + where,
+                Messages.suggest(name, known, all));
+    }
+}

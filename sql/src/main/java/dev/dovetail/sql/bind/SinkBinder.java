@@ -1,0 +1,205 @@
+package dev.dovetail.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.SinkTarget;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.sql.logical.Lowering;
+import dev.dovetail.sql.logical.Rewrites;
+import dev.dovetail.sql.setting.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+
+/** Fits a query to the table that it is written to. */
+final class SinkBinder {
+    private final Context context;
+    private final Table table;
+    private final TableSink sink;
+    private final Position position;
+
+    /** The columns that an INSERT fills, in the order of their declaration. */
+    private final List<Field> writable = new ArrayList<>();
+
+    private final List<Definition.Metadata> metadata = new ArrayList<>();
+
+    SinkBinder(Context context, Table table, List<Definition.Column> columns, Position position) {
+        this.context = context;
+        this.table = table;
+        this.sink = context.connectors.sink(table);
+        this.position = position;
+        for (Definition.Column column : columns) {
+            if (column instanceof Definition.Physical physical) {
+                writable.add(new Field(physical.name(), physical.type()));
+            } else if (column instanceof Definition.Metadata written && !written.virtual()) {
+                writable.add(new Field(written.name(), written.type()));
+                metadata.add(written);
+            }
+        }
+    }
+
+    Insert bind(Query query, @Nullable SqlNodeList columnList) {
+        List<Field> keys = metadata.stream()
+                .map(column -> new Field(
+                        column.key(),
+                        column.typeAmong(
+                                sink.metadata(), "written", "; declare a column that is only read as VIRTUAL")))
+                .toList();
+        Map<String, Named> given = byColumn(query, columnList);
+        List<Expr> filter = new ArrayList<>();
+        Map<String, Expr> fitted = new HashMap<>();
+        for (Field column : writable) {
+            fitted.put(column.name(), fit(given.get(column.name()), column, filter));
+        }
+        List<Expr> values = new ArrayList<>();
+        table.columns().fieldNames().forEach(name -> values.add(requireNonNull(fitted.get(name))));
+        for (int i = 0; i < keys.size(); i++) {
+            Definition.Metadata column = metadata.get(i);
+            values.add(context.exprs.cast(
+                    requireNonNull(fitted.get(column.name())), keys.get(i).type(), column.position()));
+        }
+
+        SinkTarget target = new SinkTarget(table, keys);
+        Settings settings = context.settings;
+        Lowering lowering = new Lowering(
+                context.symbols,
+                context.exprs,
+                settings.isBatch() ? Duration.ZERO : settings.get(Settings.TTL),
+                settings.get(Settings.REFRESH) == Settings.Refresh.ACCESS);
+        PlanNode rows = lowering.lower(
+                Rewrites.apply(query.rel(), context.symbols),
+                filter,
+                values,
+                target.type().fieldNames());
+        if (!rows.insertOnly() && !sink.acceptsUpdates()) {
+            throw new UserException(
+                    ErrorCode.INVALID_QUERY,
+                    position,
+                    "table " + Messages.quote(table.name()) + " takes only inserts, but " + updater(rows)
+                            + " also retracts rows",
+                    "write to a sink that takes changes: the 'print' connector, or a changelog format such as "
+                            + "'debezium-json' once that is supported");
+        }
+        return new Insert(rows, target);
+    }
+
+    /** The lowest node that does more than insert. */
+    private static String updater(PlanNode node) {
+        for (PlanNode input : node.inputs()) {
+            if (!input.insertOnly()) {
+                return updater(input);
+            }
+        }
+        return node instanceof Join join
+                ? "the join " + Messages.quote(join.title()) + " at " + join.position()
+                : "table " + Messages.quote(((Scan) node).table().name());
+    }
+
+    private Map<String, Named> byColumn(Query query, @Nullable SqlNodeList columnList) {
+        List<String> all = writable.stream().map(Field::name).toList();
+        List<String> names = columnList == null ? all : listed(columnList, all);
+        List<Named> values = query.columns();
+        if (values.size() != names.size()) {
+            String owner = (columnList == null ? "table " : "the column list of ") + Messages.quote(table.name());
+            boolean tooFew = values.size() < names.size();
+            throw new UserException(
+                    ErrorCode.INVALID_QUERY,
+                    tooFew ? position : values.get(names.size()).position(),
+                    owner + " has " + names.size() + " columns to fill, but the query gives " + values.size() + ": "
+                            + (tooFew
+                                    ? "no value is left for " + Messages.quote(names.get(values.size()))
+                                    : "no column is left for "
+                                            + Messages.quote(
+                                                    values.get(names.size()).name())),
+                    "columns are matched by position");
+        }
+        Map<String, Named> given = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            given.put(names.get(i), values.get(i));
+        }
+        return given;
+    }
+
+    private List<String> listed(SqlNodeList columnList, List<String> all) {
+        List<String> names = new ArrayList<>();
+        for (SqlNode node : columnList) {
+            String name = Syntax.simpleName(node, context.script);
+            if (!all.contains(name)) {
+                throw Scope.unknown(
+                        "writable column", name, " in " + Messages.quote(table.name()), all, node, context.script);
+            }
+            if (names.contains(name)) {
+                throw context.script.invalid(node, "column " + Messages.quote(name) + " is listed twice", null);
+            }
+            names.add(name);
+        }
+        return names;
+    }
+
+    /** Casts a value to its column and enforces the column's constraints, adding to the filter where rows are to be dropped. */
+    private Expr fit(@Nullable Named given, Field column, List<Expr> filter) {
+        DataType type = column.type();
+        ExprFactory exprs = context.exprs;
+        if (given == null) {
+            if (!type.nullable()) {
+                throw new UserException(
+                        ErrorCode.INVALID_QUERY,
+                        position,
+                        "column " + Messages.quote(column.name()) + " is NOT NULL, but the column list leaves it out",
+                        null);
+            }
+            return Expr.Literal.of(null, type);
+        }
+        Position place = given.position();
+        Expr value = withLengthEnforced(exprs.assign(given.value(), type, column.name(), place), column, place);
+        if (type.nullable() || !value.type().nullable()) {
+            return value;
+        }
+        if (context.settings.get(Settings.NOT_NULL_ENFORCER) == Settings.NotNullEnforcer.DROP) {
+            filter.add(exprs.call(Operators.IS_NOT_NULL, List.of(value), place));
+        }
+        return exprs.requireNotNull(value, column.name(), place);
+    }
+
+    /** A source does not check lengths, so a value can be too long even where its type is the column's. */
+    private Expr withLengthEnforced(Expr value, Field column, Position place) {
+        DataType type = column.type();
+        if (!(type.kind().isString() || type.kind().isBinary()) || type.precision() == DataType.UNBOUNDED) {
+            return value;
+        }
+        ExprFactory exprs = context.exprs;
+        return switch (context.settings.get(Settings.LENGTH_ENFORCER)) {
+            case IGNORE -> value;
+            case TRIM_PAD ->
+                exprs.cast(
+                        exprs.cast(value, type.kind().isString() ? DataType.STRING : DataType.BYTES, place),
+                        type,
+                        place);
+            case ERROR ->
+                throw new UserException(
+                        ErrorCode.UNSUPPORTED,
+                        place,
+                        "the length enforcer 'ERROR' is not supported yet",
+                        "use 'TRIM_PAD'");
+        };
+    }
+}

@@ -1,0 +1,123 @@
+package dev.dovetail.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.sql.logical.Rel;
+import dev.dovetail.sql.syntax.Script;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+
+/** Binds one use of a table, a view or an item of WITH. */
+final class TableBinder {
+    private final Context context;
+    private final Script script;
+    private final Surroundings surroundings;
+
+    TableBinder(Context context, Surroundings surroundings) {
+        this.context = context;
+        this.script = context.script;
+        this.surroundings = surroundings;
+    }
+
+    Query bind(SqlNode node) {
+        context.countTableUse(node);
+        TableReference reference = TableReference.of(node, script);
+        String name = context.catalog.nameOf(reference.name());
+        Surroundings.CommonTable common =
+                reference.name().isSimple() ? surroundings.commonTables().get(name) : null;
+        Definition definition = common == null
+                ? context.catalog.find(reference.name())
+                : new Definition.View(
+                        common.item().query, Objects.requireNonNullElse(common.item().columnList, SqlNodeList.EMPTY));
+        if (definition instanceof Definition.Declared declared) {
+            return read(declared, reference.applyTo(declared.table()), node);
+        }
+        if (!reference.hinted().isEmpty()) {
+            throw script.invalid(
+                    node,
+                    Messages.quote(name) + " is a view, so it takes no OPTIONS hint",
+                    "put the hint on a table inside it");
+        }
+        if (common != null) {
+            return expand((Definition.View) definition, common.surroundings()).named(name);
+        }
+        if (!context.openViews.add(name)) {
+            throw script.invalid(node, "view " + Messages.quote(name) + " refers to itself", null);
+        }
+        Query query = expand((Definition.View) definition, Surroundings.NONE);
+        context.openViews.remove(name);
+        return query.named(name);
+    }
+
+    Query expand(Definition.View view, Surroundings itsSurroundings) {
+        return new QueryBinder(context, itsSurroundings).bind(view.query()).withColumnNames(view.columnNames(), script);
+    }
+
+    private Query read(Definition.Declared declared, Table table, SqlNode place) {
+        TableSource source = context.connectors.source(table);
+        boolean batch = context.settings.isBatch();
+        if (batch && !source.bounded()) {
+            throw script.invalid(
+                    place,
+                    "table " + Messages.quote(table.name()) + " never ends, so it cannot be read in batch mode",
+                    "bound it, or set 'execution.runtime-mode' to 'streaming'");
+        }
+        List<Expr.Column> read = new ArrayList<>();
+        Map<String, Expr> stored = new HashMap<>();
+        for (Field field : table.columns().fields()) {
+            Expr.Column column = context.symbols.create(field.name(), field.type());
+            read.add(column);
+            stored.put(field.name(), column);
+        }
+        List<Field> metadata = new ArrayList<>();
+        for (Definition.Column column : declared.columns()) {
+            if (column instanceof Definition.Metadata wanted) {
+                DataType type = wanted.typeAmong(source.metadata(), "read", "");
+                Expr.Column raw = context.symbols.create(wanted.name(), type);
+                metadata.add(new Field(wanted.key(), type));
+                read.add(raw);
+                stored.put(wanted.name(), context.exprs.cast(raw, wanted.type(), wanted.position()));
+            }
+        }
+        Rel rel = new Rel.Read(table, read, metadata, source.insertOnly());
+        Query query = new Query(new Operand(rel, List.of(table.name()), null), withComputed(declared, stored))
+                .materialised(context.symbols);
+        for (Named column : query.columns()) {
+            if (!batch && column.name().equals(declared.rowTime()) && column.value() instanceof Expr.Column time) {
+                context.symbols.markAsTime(time);
+            }
+        }
+        return query;
+    }
+
+    /** All columns in their order, given those that are stored. A computed one can use only the stored ones. */
+    List<Named> withComputed(Definition.Declared declared, Map<String, Expr> stored) {
+        Position position = declared.table().position();
+        List<Named> visible = declared.columns().stream()
+                .filter(column -> stored.containsKey(column.name()))
+                .map(column -> new Named(column.name(), requireNonNull(stored.get(column.name())), position))
+                .toList();
+        ExprBinder binder = new ExprBinder(context, new Scope(List.of(), visible, null), null);
+        return declared.columns().stream()
+                .map(column -> new Named(
+                        column.name(),
+                        column instanceof Definition.Computed computed
+                                ? binder.bind(computed.expression())
+                                : requireNonNull(stored.get(column.name())),
+                        position))
+                .toList();
+    }
+}

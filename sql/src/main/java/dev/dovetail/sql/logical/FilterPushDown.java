@@ -1,0 +1,143 @@
+package dev.dovetail.sql.logical;
+
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.JoinType;
+import dev.dovetail.core.plan.Side;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Moves each conjunct as close to the tables as its meaning allows, and makes an outer join inner where a filter
+ * removes its padded rows. A conjunct that can fail never passes one that came before it.
+ */
+final class FilterPushDown {
+    private FilterPushDown() {}
+
+    static Rel apply(Rel rel) {
+        return push(rel, List.of());
+    }
+
+    private static Rel push(Rel rel, List<Expr> conjuncts) {
+        if (rel instanceof Rel.Filter filter) {
+            List<Expr> all = factored(filter.conjuncts());
+            all.addAll(conjuncts);
+            return push(filter.input(), all);
+        }
+        if (rel instanceof Rel.Compute compute) {
+            return throughCompute(compute, conjuncts);
+        }
+        if (rel instanceof Rel.Union union) {
+            return intoBranches(union, conjuncts);
+        }
+        return rel instanceof Rel.Join join ? intoJoin(join, conjuncts) : Rel.Filter.of(rel, conjuncts);
+    }
+
+    private static Rel throughCompute(Rel.Compute compute, List<Expr> conjuncts) {
+        Map<Integer, Expr> definitions = compute.definitions();
+        List<Expr> below = new ArrayList<>();
+        List<Expr> above = new ArrayList<>();
+        for (Expr conjunct : conjuncts) {
+            if (staysSmall(conjunct, definitions) && mayPass(conjunct, above)) {
+                below.addAll(Conditions.factor(Columns.substitute(conjunct, definitions)));
+            } else {
+                above.add(conjunct);
+            }
+        }
+        return Rel.Filter.of(new Rel.Compute(push(compute.input(), below), definitions), above);
+    }
+
+    private static Rel intoBranches(Rel.Union union, List<Expr> conjuncts) {
+        List<Rel.Branch> branches = new ArrayList<>();
+        for (Rel.Branch branch : union.branches()) {
+            Map<Integer, Expr> values = new HashMap<>();
+            for (int i = 0; i < branch.values().size(); i++) {
+                values.put(union.columns().get(i).index(), branch.values().get(i));
+            }
+            if (!conjuncts.stream().allMatch(conjunct -> staysSmall(conjunct, values))) {
+                return Rel.Filter.of(union.mapInputs(FilterPushDown::apply), conjuncts);
+            }
+            Rel filtered = Rel.Filter.of(branch.rel(), Columns.substitute(conjuncts, values));
+            branches.add(new Rel.Branch(filtered, branch.values()));
+        }
+        return new Rel.Union(branches, union.columns()).mapInputs(FilterPushDown::apply);
+    }
+
+    private static Rel intoJoin(Rel.Join join, List<Expr> where) {
+        BitSet leftColumns = join.left().rel().produced();
+        BitSet rightColumns = join.right().rel().produced();
+        JoinType type = narrowed(join.type(), where, leftColumns, rightColumns);
+        List<Expr> on = factored(join.conjuncts());
+        if (type == JoinType.INNER) {
+            on.addAll(where);
+        }
+
+        List<Expr> toLeft = new ArrayList<>();
+        List<Expr> toRight = new ArrayList<>();
+        List<Expr> kept = new ArrayList<>();
+        boolean dropsUnmatchedLeft = type == JoinType.INNER || type == JoinType.RIGHT || type == JoinType.SEMI;
+        for (Expr conjunct : new LinkedHashSet<>(on)) {
+            boolean movable = mayPass(conjunct, kept);
+            if (movable && dropsUnmatchedLeft && Columns.within(conjunct, leftColumns)) {
+                toLeft.add(conjunct);
+            } else if (movable && !type.preserves(Side.RIGHT) && Columns.within(conjunct, rightColumns)) {
+                toRight.add(conjunct);
+            } else {
+                kept.add(conjunct);
+            }
+        }
+
+        List<Expr> above = new ArrayList<>();
+        boolean dropsRows = type == JoinType.SEMI || type == JoinType.ANTI;
+        for (Expr conjunct : type == JoinType.INNER ? List.<Expr>of() : where) {
+            boolean movable = mayPass(conjunct, above) && !(dropsRows && Exprs.canFail(conjunct));
+            if (movable && !type.preserves(Side.RIGHT) && Columns.within(conjunct, leftColumns)) {
+                toLeft.add(conjunct);
+            } else if (movable && type == JoinType.RIGHT && Columns.within(conjunct, rightColumns)) {
+                toRight.add(conjunct);
+            } else {
+                above.add(conjunct);
+            }
+        }
+        return Rel.Filter.of(
+                join.with(
+                        type, push(join.left().rel(), toLeft), push(join.right().rel(), toRight), kept),
+                above);
+    }
+
+    private static JoinType narrowed(JoinType type, List<Expr> where, BitSet leftColumns, BitSet rightColumns) {
+        if (type.testsExistence()) {
+            return type;
+        }
+        boolean keepsLeft = type.preserves(Side.LEFT)
+                && where.stream().noneMatch(conjunct -> Conditions.rejectsNulls(conjunct, rightColumns));
+        boolean keepsRight = type.preserves(Side.RIGHT)
+                && where.stream().noneMatch(conjunct -> Conditions.rejectsNulls(conjunct, leftColumns));
+        if (keepsLeft) {
+            return keepsRight ? JoinType.FULL : JoinType.LEFT;
+        }
+        return keepsRight ? JoinType.RIGHT : JoinType.INNER;
+    }
+
+    private static boolean mayPass(Expr conjunct, List<Expr> earlier) {
+        return earlier.isEmpty() || !Exprs.canFail(conjunct);
+    }
+
+    private static boolean staysSmall(Expr conjunct, Map<Integer, Expr> definitions) {
+        long size = Columns.size(conjunct, column -> {
+            Expr definition = definitions.get(column);
+            return definition == null ? 1 : Columns.size(definition);
+        });
+        return size <= Columns.size(conjunct) + Columns.GROWTH_ALLOWED;
+    }
+
+    private static List<Expr> factored(List<Expr> conjuncts) {
+        List<Expr> result = new ArrayList<>();
+        conjuncts.forEach(conjunct -> result.addAll(Conditions.factor(conjunct)));
+        return result;
+    }
+}

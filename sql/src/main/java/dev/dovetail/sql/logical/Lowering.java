@@ -1,0 +1,203 @@
+package dev.dovetail.sql.logical;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.ConstantRows;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinInput;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Union;
+import dev.dovetail.core.type.DataType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * Lays a logical tree out as a plan, and prunes on the way: each node is asked for only the columns that are used above
+ * it, so no other is decoded, computed or stored.
+ *
+ * @param ttl for the sides of joins that no hint names
+ */
+public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean refreshOnAccess) {
+    /** A plan, and the identity of each field of its rows. */
+    private record Laid(PlanNode node, List<Integer> columns) {}
+
+    /** A plan that gives these values for each row that passes the filter. */
+    public PlanNode lower(Rel rel, List<Expr> filter, List<Expr> values, List<String> names) {
+        Laid input = lay(rel, with(Columns.of(values), filter));
+        return new Calc(input.node(), Conditions.inOrder(placed(filter, input)), placed(values, input), names);
+    }
+
+    /** The result has the wanted columns that the tree produces, and maybe more. */
+    private Laid lay(Rel rel, BitSet wanted) {
+        if (rel instanceof Rel.Read read) {
+            return layRead(read, wanted);
+        }
+        if (rel instanceof Rel.Constants constants) {
+            return layConstants(constants, wanted);
+        }
+        if (rel instanceof Rel.Filter filter) {
+            Laid input = lay(filter.input(), with(wanted, filter.conjuncts()));
+            return calc(input, filter.conjuncts(), wanted, Map.of());
+        }
+        if (rel instanceof Rel.Compute compute) {
+            Map<Integer, Expr> used = new LinkedHashMap<>(compute.definitions());
+            used.keySet().removeIf(column -> !wanted.get(column));
+            return calc(lay(compute.input(), with(wanted, used.values())), List.of(), wanted, used);
+        }
+        return rel instanceof Rel.Union union ? layUnion(union, wanted) : layJoin((Rel.Join) rel, wanted);
+    }
+
+    private static Laid layRead(Rel.Read read, BitSet wanted) {
+        int physical = read.table().columns().fields().size();
+        List<Integer> places = placesOf(read.columns(), wanted);
+        Scan scan = new Scan(
+                read.table(),
+                places.stream().filter(place -> place < physical).toList(),
+                places.stream()
+                        .filter(place -> place >= physical)
+                        .map(place -> read.metadata().get(place - physical))
+                        .toList(),
+                read.insertOnly());
+        return new Laid(scan, identities(read.columns(), places));
+    }
+
+    private Laid layConstants(Rel.Constants constants, BitSet wanted) {
+        List<Integer> places = placesOf(constants.columns(), wanted);
+        List<Integer> columns = identities(constants.columns(), places);
+        List<List<Expr>> rows =
+                constants.rows().stream().map(row -> placed(pick(row, places))).toList();
+        DataType type = DataType.row(columns.stream().map(symbols::field).toList());
+        return new Laid(new ConstantRows(rows, type), columns);
+    }
+
+    private Laid layUnion(Rel.Union union, BitSet wanted) {
+        List<Integer> places = placesOf(union.columns(), wanted);
+        List<Integer> columns = identities(union.columns(), places);
+        List<PlanNode> inputs = union.branches().stream()
+                .map(branch -> lower(branch.rel(), List.of(), pick(branch.values(), places), namesOf(columns)))
+                .toList();
+        DataType type = DataType.row(columns.stream().map(symbols::field).toList());
+        return new Laid(inputs.size() == 1 ? inputs.get(0) : new Union(inputs, type), columns);
+    }
+
+    private Laid layJoin(Rel.Join join, BitSet wanted) {
+        BitSet used = with(wanted, join.conjuncts());
+        BitSet usedOnRight = join.type().testsExistence() ? Columns.of(join.conjuncts()) : used;
+        Laid left = calc(lay(join.left().rel(), used), List.of(), used, Map.of());
+        Laid right = calc(lay(join.right().rel(), usedOnRight), List.of(), usedOnRight, Map.of());
+        KeyExtraction split = KeyExtraction.of(join, exprs);
+        List<Equality> keys = split.keys();
+        Join node = new Join(
+                join.type(),
+                input(join.left(), left, keys.stream().map(Equality::left).toList()),
+                input(join.right(), right, keys.stream().map(Equality::right).toList()),
+                keys.stream().map(Equality::nullSafe).toList(),
+                Conditions.inOrder(placed(split.residual(), left, right)),
+                null,
+                refreshOnAccess,
+                join.position());
+        List<Integer> columns = new ArrayList<>(left.columns());
+        if (join.mark() != null) {
+            columns.add(join.mark().index());
+        } else if (!join.type().testsExistence()) {
+            columns.addAll(right.columns());
+        }
+        return new Laid(node, columns);
+    }
+
+    private JoinInput input(Operand operand, Laid laid, List<Expr> keys) {
+        Duration life = Objects.requireNonNullElse(operand.hintedTtl(), ttl);
+        // Rounding down to 0 would turn the shortest life into an endless one.
+        long millis = life.isZero() ? 0 : Math.max(life.toMillis(), 1);
+        return new JoinInput(laid.node(), operand.name(), placed(keys, laid), millis);
+    }
+
+    /** Filters, then keeps exactly the wanted columns of the input and adds the definitions. */
+    private Laid calc(Laid input, List<Expr> conjuncts, BitSet wanted, Map<Integer, Expr> definitions) {
+        List<Integer> columns = new ArrayList<>();
+        List<Expr> projections = new ArrayList<>();
+        DataType row = input.node().type();
+        for (int place = 0; place < input.columns().size(); place++) {
+            if (wanted.get(input.columns().get(place))) {
+                columns.add(input.columns().get(place));
+                projections.add(new Expr.Column(place, row.fieldType(place)));
+            }
+        }
+        columns.addAll(definitions.keySet());
+        projections.addAll(placed(definitions.values(), input));
+        Expr filter = Conditions.inOrder(placed(conjuncts, input));
+        return new Laid(new Calc(input.node(), filter, projections, namesOf(columns)), columns);
+    }
+
+    /** Turns identities into places in the inputs' rows, laid end to end. */
+    private static List<Expr> placed(Collection<Expr> expressions, Laid... inputs) {
+        Map<Integer, Expr> places = new HashMap<>();
+        for (Laid input : inputs) {
+            DataType row = input.node().type();
+            for (int i = 0; i < input.columns().size(); i++) {
+                places.put(input.columns().get(i), new Expr.Column(places.size(), row.fieldType(i)));
+            }
+        }
+        return expressions.stream().map(expr -> placed(expr, places)).toList();
+    }
+
+    private static Expr placed(Expr expr, Map<Integer, Expr> places) {
+        if (!(expr instanceof Expr.Call call)) {
+            return expr instanceof Expr.Column column ? requireNonNull(places.get(column.index())) : expr;
+        }
+        if (call.function().equals(Operators.PROCTIME)) {
+            throw new UserException(
+                    ErrorCode.UNSUPPORTED,
+                    call.position(),
+                    "reading the value of PROCTIME() is not supported yet",
+                    "the column may be declared, but leave it out of the query; SELECT * includes it");
+        }
+        List<Expr> arguments = new ArrayList<>();
+        for (Expr argument : call.arguments()) {
+            arguments.add(placed(argument, places));
+        }
+        return Casts.isPlainTimestamp(call)
+                ? arguments.get(0)
+                : new Expr.Call(call.function(), arguments, call.type(), call.position());
+    }
+
+    private List<String> namesOf(List<Integer> columns) {
+        return columns.stream().map(column -> symbols.field(column).name()).toList();
+    }
+
+    private static List<Integer> placesOf(List<Expr.Column> columns, BitSet wanted) {
+        return IntStream.range(0, columns.size())
+                .filter(place -> wanted.get(columns.get(place).index()))
+                .boxed()
+                .toList();
+    }
+
+    private static List<Integer> identities(List<Expr.Column> columns, List<Integer> places) {
+        return pick(columns, places).stream().map(Expr.Column::index).toList();
+    }
+
+    private static <T> List<T> pick(List<T> items, List<Integer> places) {
+        return places.stream().map(items::get).toList();
+    }
+
+    private static BitSet with(BitSet columns, Collection<Expr> expressions) {
+        BitSet all = Columns.of(expressions);
+        all.or(columns);
+        return all;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.dovetail.sql.logical;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a join.
+ *
+ * @param names the table or view, or for the result of a join those of all its sides
+ * @param hintedTtl what a STATE_TTL hint gave it, if anything
+ */
+public record Operand(Rel rel, List<String> names, @Nullable Duration hintedTtl) {
+    private static final int MOST_NAMES_SHOWN = 4;
+
+    /** The result of a join, as the side of another. */
+    public static Operand of(Rel.Join join) {
+        List<String> names = new ArrayList<>(join.left().names());
+        if (!join.type().testsExistence()) {
+            names.addAll(join.right().names());
+        }
+        return new Operand(join, names, null);
+    }
+
+    public Operand with(Rel other) {
+        return new Operand(other, names, hintedTtl);
+    }
+
+    public String name() {
+        return names.size() <= MOST_NAMES_SHOWN
+                ? String.join("+", names)
+                : names.get(0) + "+...+" + names.get(names.size() - 1);
+    }
+}

@@ -1,0 +1,196 @@
+package dev.dovetail.sql.logical;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.JoinType;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.type.Field;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query before it is laid out. An {@link Expr.Column} here holds an identity from {@link Symbols} instead of a
+ * place, so a condition means the same wherever it is moved, and no node has to drop or reorder columns.
+ *
+ * <p>Conjuncts are tested in their order, and one that can fail sees only rows that passed those before it.
+ */
+public sealed interface Rel {
+    /** The identities that the nodes above may refer to. The caller owns the set. */
+    BitSet produced();
+
+    /** Replaces each direct input. */
+    Rel mapInputs(UnaryOperator<Rel> change);
+
+    List<Rel> inputs();
+
+    /** The expressions of this node alone. */
+    List<Expr> expressions();
+
+    /** The columns are the table's physical ones, then one for each metadata field. */
+    record Read(Table table, List<Expr.Column> columns, List<Field> metadata, boolean insertOnly) implements Leaf {
+        @Override
+        public List<Expr> expressions() {
+            return List.of();
+        }
+    }
+
+    record Constants(List<List<Expr>> rows, List<Expr.Column> columns) implements Leaf {
+        @Override
+        public List<Expr> expressions() {
+            return rows.stream().flatMap(List::stream).toList();
+        }
+    }
+
+    sealed interface Leaf extends Rel {
+        List<Expr.Column> columns();
+
+        @Override
+        default BitSet produced() {
+            return Columns.of(columns());
+        }
+
+        @Override
+        default Rel mapInputs(UnaryOperator<Rel> change) {
+            return this;
+        }
+
+        @Override
+        default List<Rel> inputs() {
+            return List.of();
+        }
+    }
+
+    record Filter(Rel input, List<Expr> conjuncts) implements Rel {
+        public static Rel of(Rel input, List<Expr> conjuncts) {
+            return conjuncts.isEmpty() ? input : new Filter(input, List.copyOf(conjuncts));
+        }
+
+        @Override
+        public BitSet produced() {
+            return input.produced();
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return new Filter(change.apply(input), conjuncts);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(input);
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return conjuncts;
+        }
+    }
+
+    /** Adds columns to those of its input. */
+    record Compute(Rel input, Map<Integer, Expr> definitions) implements Rel {
+        public static Rel of(Rel input, Map<Integer, Expr> definitions) {
+            return definitions.isEmpty() ? input : new Compute(input, definitions);
+        }
+
+        @Override
+        public BitSet produced() {
+            BitSet produced = input.produced();
+            definitions.keySet().forEach(produced::set);
+            return produced;
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return new Compute(change.apply(input), definitions);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(input);
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return List.copyOf(definitions.values());
+        }
+    }
+
+    /** Hides the columns of its branches, so with a single branch it gives a second use of a tree its own identities. */
+    record Union(List<Branch> branches, List<Expr.Column> columns) implements Rel {
+        @Override
+        public BitSet produced() {
+            return Columns.of(columns);
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return new Union(
+                    branches.stream()
+                            .map(branch -> new Branch(change.apply(branch.rel()), branch.values()))
+                            .toList(),
+                    columns);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return branches.stream().map(Branch::rel).toList();
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return branches.stream().flatMap(branch -> branch.values().stream()).toList();
+        }
+    }
+
+    /** One input of a union, with a value for each of the union's columns. */
+    record Branch(Rel rel, List<Expr> values) {}
+
+    /** A MARK join, and no other, has a column to say whether the left row has a match. */
+    record Join(
+            JoinType type,
+            Operand left,
+            Operand right,
+            List<Expr> conjuncts,
+            Expr.@Nullable Column mark,
+            Position position)
+            implements Rel {
+        public Operand operand(Side side) {
+            return side == Side.LEFT ? left : right;
+        }
+
+        Join with(JoinType newType, Rel newLeft, Rel newRight, List<Expr> newConjuncts) {
+            return new Join(newType, left.with(newLeft), right.with(newRight), newConjuncts, mark, position);
+        }
+
+        @Override
+        public BitSet produced() {
+            BitSet produced = left.rel().produced();
+            if (!type.testsExistence()) {
+                produced.or(right.rel().produced());
+            }
+            if (mark != null) {
+                produced.set(mark.index());
+            }
+            return produced;
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return with(type, change.apply(left.rel()), change.apply(right.rel()), conjuncts);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(left.rel(), right.rel());
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return conjuncts;
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.dovetail.sql.setting;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.OptionValue;
+import dev.dovetail.core.option.Options;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The settings in force at one point of a script. Those given from outside win over the script's own. */
+public final class Settings {
+    public enum Refresh {
+        WRITE,
+        ACCESS
+    }
+
+    public enum NotNullEnforcer {
+        ERROR,
+        DROP
+    }
+
+    public enum LengthEnforcer {
+        IGNORE,
+        TRIM_PAD,
+        ERROR
+    }
+
+    public enum RuntimeMode {
+        STREAMING,
+        BATCH,
+        AUTOMATIC
+    }
+
+    public static final Option<Duration> TTL =
+            Option.duration("table.exec.state.ttl").withDefault(Duration.ZERO);
+    public static final Option<Refresh> REFRESH = Option.choice("dovetail.state.ttl.refresh", Refresh.WRITE);
+    public static final Option<ZoneId> ZONE =
+            Option.of("table.local-time-zone", Settings::zone).withDefault(ZoneId.systemDefault());
+    public static final Option<NotNullEnforcer> NOT_NULL_ENFORCER =
+            Option.choice("table.exec.sink.not-null-enforcer", NotNullEnforcer.ERROR);
+    public static final Option<LengthEnforcer> LENGTH_ENFORCER =
+            Option.choice("table.exec.sink.type-length-enforcer", LengthEnforcer.IGNORE);
+    public static final Option<Boolean> DML_SYNC = Option.flag("table.dml-sync", false);
+    private static final Option<RuntimeMode> RUNTIME_MODE =
+            Option.choice("execution.runtime-mode", RuntimeMode.STREAMING);
+
+    private static final List<Option<?>> KNOWN = Stream.of(
+                    List.<Option<?>>of(TTL, REFRESH, ZONE, NOT_NULL_ENFORCER, LENGTH_ENFORCER, DML_SYNC, RUNTIME_MODE),
+                    JobOptions.ALL,
+                    StateSettings.ALL,
+                    FlinkSettings.FIXED)
+            .flatMap(List::stream)
+            .toList();
+
+    private final Options outside;
+    private final Map<String, String> environment;
+    private final Map<String, OptionValue> own = new LinkedHashMap<>();
+    private final Set<String> ignored = new LinkedHashSet<>();
+
+    public Settings(Options outside, Map<String, String> environment) {
+        this.outside = outside;
+        this.environment = environment;
+        outside.values().forEach(this::check);
+    }
+
+    public void set(String key, OptionValue value) {
+        if (!outside.values().containsKey(key)) {
+            check(key, value);
+            own.put(key, value);
+        }
+    }
+
+    public void reset(String key, Position position) {
+        if (!isKnown(key) && !FlinkSettings.isTuning(key)) {
+            throw unknown(key, position);
+        }
+        own.remove(key);
+    }
+
+    public void resetAll() {
+        own.clear();
+    }
+
+    public <T> T get(Option<T> option) {
+        return written().resolveKnown(environment).get(option);
+    }
+
+    public boolean isBatch() {
+        return get(RUNTIME_MODE) == RuntimeMode.BATCH;
+    }
+
+    /** The settings that travel in a plan, as they were written. */
+    public Map<String, OptionValue> ofJob() {
+        Map<String, OptionValue> values = new LinkedHashMap<>(written().values());
+        values.keySet().removeIf(key -> JobOptions.ALL.stream().noneMatch(option -> option.matches(key)));
+        return values;
+    }
+
+    /** Says, once for the whole script, which settings were accepted and have no effect. */
+    public void report(Notices notices) {
+        if (!ignored.isEmpty()) {
+            notices.warn("these Flink settings have no effect here: "
+                    + ignored.stream().map(Messages::quote).collect(joining(", ")));
+        }
+        StateSettings.report(written(), notices);
+    }
+
+    private Options written() {
+        Map<String, OptionValue> values = new LinkedHashMap<>(own);
+        values.putAll(outside.values());
+        return Options.of(values, outside.position());
+    }
+
+    private void check(String key, OptionValue value) {
+        if (isKnown(key)) {
+            Options one = Options.of(Map.of(key, value), value.position()).resolveKnown(environment);
+            one.check(KNOWN, "the job");
+            StateSettings.check(one);
+        } else if (FlinkSettings.isTuning(key)) {
+            ignored.add(key);
+        } else {
+            throw unknown(key, value.position());
+        }
+    }
+
+    private static boolean isKnown(String key) {
+        return KNOWN.stream().anyMatch(option -> option.matches(key));
+    }
+
+    private static UserException unknown(String key, Position position) {
+        List<String> keys = Stream.concat(KNOWN.stream(), FlinkSettings.TUNING.stream())
+                .map(Option::key)
+                .toList();
+        return new UserException(
+                ErrorCode.BAD_OPTION,
+                position,
+                "unknown setting " + Messages.quote(key),
+                Messages.suggest(key, keys, "docs/sql.md lists the settings"));
+    }
+
+    private static ZoneId zone(String text) {
+        try {
+            return text.equals("default") ? ZoneId.systemDefault() : ZoneId.of(text.strip());
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("a time zone, such as 'UTC', 'Asia/Shanghai' or 'GMT+08:00'", e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.dovetail.sql;
+
+import dev.dovetail.core.connector.ConnectorFactory;
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.connector.SinkWriter;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
+import java.util.List;
+import java.util.Map;
+
+/** Describes tables as their options say, and opens none. */
+record FakeConnector(String name) implements ConnectorFactory {
+    private static final Option<Boolean> UPDATES = Option.flag("updates", false);
+    private static final Option<Boolean> ENDLESS = Option.flag("endless", false);
+    private static final DataType INSTANT = DataType.of(TypeKind.TIMESTAMP_LTZ, 3);
+
+    @Override
+    public List<Option<?>> options() {
+        return List.of(UPDATES, ENDLESS, Option.text("path"), Option.text("password"));
+    }
+
+    @Override
+    public TableSource source(Table table, Plugins plugins) {
+        return new TableSource() {
+            @Override
+            public boolean insertOnly() {
+                return !table.options().get(UPDATES);
+            }
+
+            @Override
+            public boolean bounded() {
+                return !table.options().get(ENDLESS);
+            }
+
+            @Override
+            public Map<String, DataType> metadata() {
+                return Map.of("offset", DataType.BIGINT.notNull(), "timestamp", INSTANT);
+            }
+
+            @Override
+            public SourceReader open(List<Integer> columns, List<Field> metadata, Host host) {
+                throw new AssertionError("planning opened " + table.name());
+            }
+        };
+    }
+
+    @Override
+    public TableSink sink(Table table, Plugins plugins) {
+        return new TableSink() {
+            @Override
+            public boolean acceptsUpdates() {
+                return name.equals("print") || table.options().get(UPDATES);
+            }
+
+            @Override
+            public Map<String, DataType> metadata() {
+                return Map.of("timestamp", INSTANT);
+            }
+
+            @Override
+            public SinkWriter open(List<Field> metadata, Host host) {
+                throw new AssertionError("planning opened " + table.name());
+            }
+        };
+    }
+}
