@@ -89,24 +89,26 @@ final class JsonStrings {
             out.writeByte(ESCAPED.charAt(index));
             return at + 2;
         }
-        int codePoint = escapedUnit(in, at);
+        int codePoint = escapedCodePoint(in, at);
         if (codePoint < 0) {
             return UNSURE;
         }
-        int end = at + UNICODE_ESCAPE_LENGTH;
-        if (Character.isSurrogate((char) codePoint)) {
-            int low = escapedUnit(in, end);
-            if (low < 0 || !Character.isSurrogatePair((char) codePoint, (char) low)) {
-                return UNSURE;
-            }
-            codePoint = Character.toCodePoint((char) codePoint, (char) low);
-            end += UNICODE_ESCAPE_LENGTH;
-        }
         out.setSize(Utf8.write(codePoint, out.reserve(Integer.BYTES), out.size()));
-        return end;
+        return at + Character.charCount(codePoint) * UNICODE_ESCAPE_LENGTH;
     }
 
-    /** The UTF-16 unit that a six-byte escape stands for, or a negative number if none starts here. */
+    /** What a six-byte escape or a surrogate pair of them stands for, or a negative number if neither starts here. */
+    private static int escapedCodePoint(byte[] in, int at) {
+        int unit = escapedUnit(in, at);
+        if (unit < 0 || !Character.isSurrogate((char) unit)) {
+            return unit;
+        }
+        int low = escapedUnit(in, at + UNICODE_ESCAPE_LENGTH);
+        return low >= 0 && Character.isSurrogatePair((char) unit, (char) low)
+                ? Character.toCodePoint((char) unit, (char) low)
+                : UNSURE;
+    }
+
     private static int escapedUnit(byte[] in, int at) {
         if (in[at] != '\\' || in[at + 1] != 'u') {
             return UNSURE;
@@ -135,10 +137,12 @@ final class JsonStrings {
                 return at + 1;
             } else if (in[at] == '\\' && ESCAPE_LETTERS.indexOf(in[at + 1]) >= 0) {
                 at += 2;
-            } else if (escapedUnit(in, at) >= 0) {
-                at += UNICODE_ESCAPE_LENGTH;
             } else {
-                return UNSURE;
+                int codePoint = escapedCodePoint(in, at);
+                if (codePoint < 0) {
+                    return UNSURE;
+                }
+                at += Character.charCount(codePoint) * UNICODE_ESCAPE_LENGTH;
             }
         }
     }

@@ -3,7 +3,7 @@ package dev.dovetail.formats.text;
 import dev.dovetail.core.row.Bytes;
 import dev.dovetail.core.type.DataType;
 
-/** Reads decimals that are written with up to 18 digits, and rounds them half up. */
+/** Reads decimals that are written with up to 18 significant digits, and rounds them half up. */
 final class DecimalReader extends NumberReader {
     private final int precision;
     private final int scale;
@@ -18,7 +18,7 @@ final class DecimalReader extends NumberReader {
     @Override
     public int read(byte[] in, int at, byte[] row, int slot) {
         int end = scan(in, at);
-        int shift = exponent + scale;
+        int shift = mantissa == 0 ? 0 : exponent + scale;
         if (end < 0 || digitCount > Digits.SAFE || Math.abs(shift) > Digits.SAFE) {
             return UNSURE;
         }

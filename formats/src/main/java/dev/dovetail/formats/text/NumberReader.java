@@ -32,13 +32,19 @@ abstract class NumberReader implements ScalarReader {
         exponent = 0;
         if (in[end] == '.') {
             int fraction = end + 1;
-            // The zero of 0.5 takes no room in the mantissa.
-            digitCount -= mantissa == 0 && digitCount == 1 ? 1 : 0;
-            end = scanDigits(in, fraction);
+            int significant = fraction;
+            if (mantissa == 0 && digitCount == 1) {
+                // The zeros of 0.005 take no room in the mantissa.
+                digitCount = 0;
+                while (in[significant] == '0') {
+                    significant++;
+                }
+            }
+            end = scanDigits(in, significant);
             if (end == fraction) {
                 return UNSURE;
             }
-            digitCount += end - fraction;
+            digitCount += end - significant;
             exponent = fraction - end;
         }
         return (in[end] | 0x20) == 'e' ? scanExponent(in, end + 1) : end;
