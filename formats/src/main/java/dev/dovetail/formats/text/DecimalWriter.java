@@ -23,6 +23,28 @@ final class DecimalWriter implements ScalarWriter {
     public int write(byte[] row, int slot, byte[] target, int to) {
         long low = Bytes.getLong(row, slot);
         long high = wide ? Bytes.getLong(row, slot + Long.BYTES) : low >> 63;
+        if (high == 0 && low >= 0 && low < Digits.EIGHT_DIGITS && scale <= -LEAST_PLAIN_EXPONENT) {
+            long digits = Digits.spread((int) low);
+            int fractionDigits = plain ? scale : scale - Long.numberOfLeadingZeros(digits) / Byte.SIZE;
+            if (fractionDigits >= 0) {
+                return writeShort(digits, fractionDigits, target, to);
+            }
+        }
+        return writeAny(high, low, target, to);
+    }
+
+    /** Most amounts have up to eight digits, which are cut to size within one word. */
+    private int writeShort(long digits, int fractionDigits, byte[] target, int to) {
+        int wholeDigits = Long.BYTES - scale;
+        int leadingZeros = Math.min(Words.firstMarked(digits), wholeDigits - 1);
+        int point = to + wholeDigits - leadingZeros;
+        long text = digits | Digits.ZEROS;
+        Bytes.putLong(target, to, text >>> (leadingZeros * Byte.SIZE));
+        Bytes.putLong(target, point, text >>> (wholeDigits * Byte.SIZE) << Byte.SIZE | '.');
+        return point + fractionDigits + Integer.signum(fractionDigits);
+    }
+
+    private int writeAny(long high, long low, byte[] target, int to) {
         int start = to;
         if (high < 0) {
             target[start++] = '-';
@@ -64,11 +86,7 @@ final class DecimalWriter implements ScalarWriter {
             target[start + 1] = '.';
             return end + lead;
         }
-        if (fractionDigits <= Long.BYTES) {
-            Bytes.putLong(target, point + 1, Bytes.getLong(target, point));
-        } else {
-            System.arraycopy(target, point, target, point + 1, fractionDigits);
-        }
+        System.arraycopy(target, point, target, point + 1, fractionDigits);
         target[point] = '.';
         return end + 1;
     }

@@ -7,10 +7,10 @@ final class Digits {
     /** Any number of this many digits fits a long. */
     static final int SAFE = 18;
 
+    static final int EIGHT_DIGITS = 100_000_000;
     static final long ZEROS = Words.repeat('0');
 
     private static final long OVER_NINE = Words.repeat(0x80 - 10);
-    private static final int EIGHT_DIGITS = 100_000_000;
     private static final long[] POWERS = new long[SAFE + 1];
 
     static {

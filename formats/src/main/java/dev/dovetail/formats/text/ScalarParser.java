@@ -164,7 +164,7 @@ public final class ScalarParser {
 
     private LocalTime time(Column column, String text) {
         LocalTime time = temporal(column, text, DateTimeFormatter.ISO_LOCAL_TIME, LocalTime::from, "13:45:00");
-        return time.minusNanos(time.getNano() % TimeReader.nanosPerTick(column.type()));
+        return time.minusNanos(time.toNanoOfDay() % TimeReader.nanosPerTick(column.type()));
     }
 
     private LocalDateTime dateTime(Column column, String text, DateTimeFormatter format, String zone) {
