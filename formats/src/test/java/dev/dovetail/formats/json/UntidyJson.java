@@ -102,7 +102,8 @@ final class UntidyJson {
     private String string(String text) {
         boolean asciiOnly = random.nextInt(4) == 0;
         StringBuilder quoted = new StringBuilder("\"");
-        for (char letter : text.toCharArray()) {
+        for (int index = 0; index < text.length(); index++) {
+            char letter = text.charAt(index);
             int shortForm = "\"\\/\b\n\r\t".indexOf(letter);
             if (shortForm >= 0 && random.nextBoolean()) {
                 quoted.append('\\').append("\"\\/bnrt".charAt(shortForm));
