@@ -22,7 +22,8 @@ public record Options(Map<String, OptionValue> values, Position position, String
     private static final String MASK = "******";
     private static final Pattern SECRET_KEY = Pattern.compile(
             "(?i)password|secret|token|jaas|credential|user[.-]info|(api|access|keystore|private)[.-]?key");
-    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?<=://)[^/\\s]*(?=@)|(?<=password=)[^&;\\s]*");
+    private static final Pattern SECRET_IN_URL =
+            Pattern.compile("(?i)(?<=://)([^/\\s:]*:\\S*|[^/\\s]*)(?=@)|(?<=password=)[^&;\\s]*");
 
     public Options {
         values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
