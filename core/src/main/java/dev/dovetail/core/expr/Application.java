@@ -10,6 +10,7 @@ import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A call as the script wrote it, while its type is being worked out. */
 record Application(ExprFactory factory, String function, List<Expr> arguments, Position position) {
@@ -59,7 +60,14 @@ record Application(ExprFactory factory, String function, List<Expr> arguments, P
     }
 
     DataType commonType(List<Expr> values) {
-        DataType common = TypeRules.common(values.stream().map(Expr::type).toList());
+        return found(TypeRules.common(values.stream().map(Expr::type).toList()), values);
+    }
+
+    DataType widestType() {
+        return found(TypeRules.widest(types()), arguments);
+    }
+
+    private DataType found(@Nullable DataType common, List<Expr> values) {
         if (common == null) {
             throw new UserException(
                     ErrorCode.TYPE_MISMATCH,

@@ -119,7 +119,7 @@ public final class Exprs {
             case Operators.CAST -> CastRules.canFail(arguments.get(0).type(), call.type());
             case Operators.DIVIDE, Operators.MOD -> !call.type().kind().isApproximate() && canBeZero(arguments.get(1));
             case Operators.LIKE -> arguments.size() == 3;
-            default -> Functions.canFail(call);
+            default -> !Operators.ALL.contains(call.function()) && Functions.canFail(call);
         };
     }
 

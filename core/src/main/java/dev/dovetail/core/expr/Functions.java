@@ -29,7 +29,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the {@link SqlFunction}s. Nothing is loaded until a script calls one, and then only its annotation is read. */
+/** Finds the {@link SqlFunction}s. They are indexed on first use, and only a called one's annotation is read. */
 final class Functions {
     private static final Map<String, String> ALIASES = Map.of("SUBSTR", "SUBSTRING", "CHARACTER_LENGTH", "CHAR_LENGTH");
 
@@ -83,12 +83,14 @@ final class Functions {
     }
 
     static boolean canFail(Expr.Call call) {
-        return OVERLOADS.containsKey(call.function())
-                && declaration(methodOf(call)).canFail();
+        return declaration(methodOf(call)).canFail();
     }
 
     private static @Nullable Method find(List<Method> overloads, List<DataType> types) {
-        for (Method method : overloads) {
+        // Reflection has no fixed order, and a bare NULL fits several overloads.
+        for (Method method : overloads.stream()
+                .sorted(Comparator.comparing(Method::toString))
+                .toList()) {
             SqlFunction declared = declaration(method);
             int count = declared.takes().length;
             boolean fits = types.size() == count || (types.size() > count && hasParameter(method, Slice[].class));
@@ -150,8 +152,6 @@ final class Functions {
                 }
             }
         }
-        // Reflection has no fixed order, and a bare NULL fits several overloads.
-        overloads.values().forEach(methods -> methods.sort(Comparator.comparing(Method::toString)));
         return overloads;
     }
 

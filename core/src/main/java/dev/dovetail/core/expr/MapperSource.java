@@ -37,6 +37,7 @@ final class MapperSource {
             mapper.filter(filter);
         }
         mapper.row();
+        mapper.nodes.finish();
         return mapper.source;
     }
 

@@ -2,7 +2,9 @@ package dev.dovetail.core.expr;
 
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -11,10 +13,15 @@ import java.util.function.UnaryOperator;
  * statement that its caller chose, which leaves the block or the method.
  */
 final class NodeSource {
-    /** A tree of more nodes than this gets a method of its own. */
-    private static final int LARGEST_INLINE = 12;
+    /** One value makes at most this many calls in line. The rest of its tree goes to other methods. */
+    private static final int INLINE_CALLS = 12;
+
+    /** A method that is called, but not yet written. */
+    private record Pending(String name, Node node) {}
 
     private final ClassSource source;
+    private final Deque<Pending> pending = new ArrayDeque<>();
+    private int inlineCallsLeft;
 
     NodeSource(ClassSource source) {
         this.source = source;
@@ -22,40 +29,42 @@ final class NodeSource {
 
     /** Writes statements that evaluate the node, and returns a Java expression for its value that has no effects. */
     String value(Node node, ClassSource.Body body, String onNull) {
-        if (inlineSize(node, LARGEST_INLINE) <= LARGEST_INLINE && !isControl(node)) {
-            return inline(node, body, onNull);
-        }
-        String call = method(node) + "(" + source.inputs().arguments(List.of()) + ")";
-        String value = body.let(node.javaType(), call);
-        body.add("if (isNull) " + onNull);
-        return value;
+        inlineCallsLeft = INLINE_CALLS;
+        return operand(node, body, onNull);
     }
 
     /** Writes a block that runs the statement for the node's value, unless that is NULL. */
     void ifPresent(Node node, ClassSource.Body body, UnaryOperator<String> statement) {
+        inlineCallsLeft = INLINE_CALLS;
+        block(node, body, statement);
+    }
+
+    /** Writes the methods that the code so far calls, and those that they call. */
+    void finish() {
+        while (!pending.isEmpty()) {
+            Pending next = pending.remove();
+            method(next.name(), next.node());
+        }
+    }
+
+    private void block(Node node, ClassSource.Body body, UnaryOperator<String> statement) {
         String label = source.newName("b");
         body.add(label + ": {");
-        String value = value(node, body, "break " + label + ";");
+        String value = operand(node, body, "break " + label + ";");
         body.add(statement.apply(value)).add("}");
     }
 
-    private static boolean isControl(Node node) {
-        return node instanceof Node.Junction
-                || node instanceof Node.Choice
-                || node instanceof Node.Coalesce
-                || node instanceof Node.Gather;
-    }
-
-    /** Counts no further than just past the limit, so that a deep tree is not walked again at every level. */
-    private static int inlineSize(Node node, int limit) {
-        List<Node> children = node instanceof Node.Invoke invoke
-                ? invoke.arguments()
-                : node instanceof Node.IsNull test ? List.of(test.operand()) : List.of();
-        int size = 1;
-        for (int i = 0; i < children.size() && size <= limit; i++) {
-            size += inlineSize(children.get(i), limit - size);
+    private String operand(Node node, ClassSource.Body body, String onNull) {
+        boolean leaf = node instanceof Node.Input || node instanceof Node.Constant || node instanceof Node.Scratch;
+        boolean call = node instanceof Node.Invoke || node instanceof Node.IsNull;
+        if (leaf || (call && inlineCallsLeft-- > 0)) {
+            return inline(node, body, onNull);
         }
-        return size;
+        String name = source.newName("m");
+        pending.add(new Pending(name, node));
+        String value = body.let(node.javaType(), name + "(" + source.inputs().arguments(List.of()) + ")");
+        body.add("if (isNull) " + onNull);
+        return value;
     }
 
     private String inline(Node node, ClassSource.Body body, String onNull) {
@@ -67,7 +76,7 @@ final class NodeSource {
             return body.let(scratch.javaType(), source.object(scratch.javaType(), scratch.factory()));
         } else if (node instanceof Node.IsNull test) {
             String absent = body.let(boolean.class, "true");
-            ifPresent(test.operand(), body, value -> absent + " = false;");
+            block(test.operand(), body, value -> absent + " = false;");
             return absent;
         }
         return invoke((Node.Invoke) node, body, onNull);
@@ -116,7 +125,7 @@ final class NodeSource {
     private String invoke(Node.Invoke invoke, ClassSource.Body body, String onNull) {
         List<String> arguments = new ArrayList<>();
         for (Node argument : invoke.arguments()) {
-            arguments.add(value(argument, body, onNull));
+            arguments.add(operand(argument, body, onNull));
         }
         String result = body.let(
                 invoke.javaType(),
@@ -131,8 +140,7 @@ final class NodeSource {
     }
 
     /** Writes a method that returns the node's value and sets {@code isNull}. */
-    private String method(Node node) {
-        String name = source.newName("m");
+    private void method(String name, Node node) {
         ClassSource.Body body = source.method(name, node.javaType());
         String giveNull = "{ isNull = true; return " + zero(node.javaType()) + "; }";
         if (node instanceof Node.Junction junction) {
@@ -148,9 +156,8 @@ final class NodeSource {
         } else if (node instanceof Node.Gather gather) {
             gather(gather, body);
         } else {
-            body.end(give(inline(node, body, giveNull)));
+            body.end(give(value(node, body, giveNull)));
         }
-        return name;
     }
 
     private void junction(Node.Junction junction, ClassSource.Body body) {

@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr;
 
+import java.util.Set;
+
 /** The names of the calls that SQL spells as operators, or that evaluate only some of their arguments. */
 public final class Operators {
     /** Any number of operands. */
@@ -79,6 +81,50 @@ public final class Operators {
 
     /** A number as bytes that compare as it does, for decimals that no one DECIMAL type holds. */
     static final String DECIMAL_KEY = "$DECIMAL_KEY";
+
+    static final Set<String> ALL = Set.of(
+            AND,
+            OR,
+            NOT,
+            EQUALS,
+            NOT_EQUALS,
+            LESS,
+            LESS_OR_EQUAL,
+            GREATER,
+            GREATER_OR_EQUAL,
+            PLUS,
+            MINUS,
+            TIMES,
+            DIVIDE,
+            MOD,
+            NEGATE,
+            CONCAT,
+            IS_NULL,
+            IS_NOT_NULL,
+            IS_TRUE,
+            IS_NOT_TRUE,
+            IS_FALSE,
+            IS_NOT_FALSE,
+            IS_DISTINCT_FROM,
+            IS_NOT_DISTINCT_FROM,
+            IN,
+            LIKE,
+            CASE,
+            COALESCE,
+            NULLIF,
+            IF,
+            IFNULL,
+            ITEM,
+            ARRAY,
+            MAP,
+            ROW,
+            CAST,
+            TRY_CAST,
+            PROCTIME,
+            FIELD,
+            REQUIRE_NOT_NULL,
+            COUNT_OVERLONG,
+            DECIMAL_KEY);
 
     private Operators() {}
 }

@@ -6,6 +6,7 @@ import dev.dovetail.core.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Types the operators that give a BOOLEAN. */
 final class PredicateTyping {
@@ -75,7 +76,7 @@ final class PredicateTyping {
         List<DataType> others = call.types().stream()
                 .filter(type -> !type.kind().isString() && type.kind() != TypeKind.NULL)
                 .toList();
-        DataType common = TypeRules.common(others.isEmpty() ? call.types() : others);
+        DataType common = comparedAs(others.isEmpty() ? call.types() : others);
         if (common == null || !call.types().stream().allMatch(type -> CastRules.isExplicit(type, common))) {
             throw call.mismatch("CAST the values to one type");
         }
@@ -88,6 +89,12 @@ final class PredicateTyping {
         return call.arguments().stream()
                 .map(argument -> decimalKey(call, argument, common))
                 .toList();
+    }
+
+    /** A length on a binary type would cut or pad the text that is compared with it. */
+    private static @Nullable DataType comparedAs(List<DataType> types) {
+        DataType widest = TypeRules.widest(types);
+        return widest != null && widest.kind().isBinary() ? DataType.BYTES : widest;
     }
 
     private static boolean dropsDigits(DataType from, DataType to) {

@@ -14,16 +14,34 @@ public final class TypeRules {
 
     private TypeRules() {}
 
-    /** The type of a UNION ALL, VALUES or CASE over these types, or null if they have none in common. */
+    /**
+     * The type of a UNION ALL, VALUES or CASE over these types, or null if they have none in common. It is the widest,
+     * except that Flink ranks FLOAT with DOUBLE and TIMESTAMP with TIMESTAMP_LTZ, and takes whichever comes first.
+     */
     public static @Nullable DataType common(List<DataType> types) {
         DataType common = types.isEmpty() ? DataType.NULL : types.get(0);
         for (int i = 1; i < types.size() && common != null; i++) {
-            common = common(common, types.get(i));
+            DataType next = types.get(i);
+            boolean tie = (common.kind().isApproximate() && next.kind().isApproximate())
+                    || (common.kind().isTimestamp() && next.kind().isTimestamp());
+            DataType widest = widest(common, next);
+            common = tie && widest != null
+                    ? DataType.of(common.kind(), widest.precision()).withNullable(widest.nullable())
+                    : widest;
         }
         return common;
     }
 
-    static @Nullable DataType common(DataType left, DataType right) {
+    /** The type in which values of these types are compared, or null if there is none. */
+    static @Nullable DataType widest(List<DataType> types) {
+        DataType widest = types.get(0);
+        for (int i = 1; i < types.size() && widest != null; i++) {
+            widest = widest(widest, types.get(i));
+        }
+        return widest;
+    }
+
+    static @Nullable DataType widest(DataType left, DataType right) {
         DataType merged = merge(left, right);
         return merged == null ? null : merged.withNullable(left.nullable() || right.nullable());
     }
@@ -74,7 +92,7 @@ public final class TypeRules {
         }
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < left.fields().size(); i++) {
-            DataType type = common(left.fieldType(i), right.fieldType(i));
+            DataType type = widest(left.fieldType(i), right.fieldType(i));
             if (type == null) {
                 return null;
             }

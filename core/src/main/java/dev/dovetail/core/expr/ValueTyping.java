@@ -43,7 +43,7 @@ final class ValueTyping {
     }
 
     static Expr coalesce(Application call) {
-        DataType type = call.commonType(call.requireAtLeast(1).arguments());
+        DataType type = call.requireAtLeast(1).widestType();
         List<Expr> operands = call.castAll(call.arguments(), type);
         boolean nullable = operands.stream().allMatch(operand -> operand.type().nullable());
         return ExprFactory.build(Operators.COALESCE, operands, type.withNullable(nullable), call.position());
@@ -61,14 +61,16 @@ final class ValueTyping {
         Expr key = call.argument(1);
         TypeKind keyKind = key.type().kind();
         if (collection.kind() == TypeKind.ARRAY && (keyKind.isInteger() || keyKind == TypeKind.NULL)) {
-            Expr index = call.cast(key, DataType.BIGINT);
-            if (index instanceof Expr.Literal literal && literal.value() instanceof Long number && number < 1) {
+            Expr index = keyKind == TypeKind.NULL ? call.cast(key, DataType.INT) : key;
+            if (index instanceof Expr.Literal literal
+                    && literal.value() instanceof Number number
+                    && number.longValue() < 1) {
                 throw call.invalid("arrays count from 1, so there is no element " + number);
             }
             return call.typed(
                     List.of(call.argument(0), index), collection.elementType().withNullable(true));
         }
-        DataType common = collection.kind() == TypeKind.MAP ? TypeRules.common(collection.keyType(), key.type()) : null;
+        DataType common = collection.kind() == TypeKind.MAP ? TypeRules.widest(collection.keyType(), key.type()) : null;
         if (common == null) {
             throw call.mismatch("[] takes an ARRAY and a whole number, or a MAP and one of its keys");
         }

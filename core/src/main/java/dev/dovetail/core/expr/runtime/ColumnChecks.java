@@ -7,6 +7,7 @@ import dev.dovetail.core.row.Slice;
 public final class ColumnChecks {
     private ColumnChecks() {}
 
+    @SuppressWarnings("DoNotCallSuggester") // generated code calls it once it has found a NULL
     public static Slice refuseNull(CallSite site, String column) {
         throw site.failure(
                 "column " + Messages.quote(column) + " is NOT NULL, but a row has NULL for it",

@@ -96,13 +96,9 @@ public final class Printing {
     private static String time(LocalTime value, int precision) {
         String seconds =
                 padded(value.getHour(), 2) + ":" + padded(value.getMinute(), 2) + ":" + padded(value.getSecond(), 2);
-        // Digits beyond the precision, which an added interval can leave, are shown unless they are zeros.
-        String fraction = padded(value.getNano(), NANO_DIGITS);
-        int shown = NANO_DIGITS;
-        while (shown > precision && fraction.charAt(shown - 1) == '0') {
-            shown--;
-        }
-        return shown == 0 ? seconds : seconds + "." + fraction.substring(0, shown);
+        return precision == 0
+                ? seconds
+                : seconds + "." + padded(value.getNano(), NANO_DIGITS).substring(0, precision);
     }
 
     private static String padded(long number, int digits) {

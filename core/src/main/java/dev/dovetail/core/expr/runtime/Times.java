@@ -45,7 +45,7 @@ public final class Times {
     }
 
     public static Instant truncate(Instant value, long unitNanos) {
-        return value.minusNanos(value.getNano() % unitNanos);
+        return Instant.ofEpochSecond(value.getEpochSecond(), truncate(value.getNano(), unitNanos));
     }
 
     public static long dateOf(long micros) {
