@@ -26,7 +26,9 @@ class ChunkingTest {
 
     enum Layout {
         JSON("json", "\n"),
-        JSON_WINDOWS("json", "\r\n");
+        JSON_WINDOWS("json", "\r\n"),
+        CSV("csv", "\n"),
+        CSV_WINDOWS("csv", "\r\n");
 
         private final String format;
         private final String lineEnd;
@@ -37,6 +39,9 @@ class ChunkingTest {
         }
 
         String record(Object id, String name) {
+            if (format.equals("csv")) {
+                return id + ",\"" + name.replace("\"", "\"\"") + "\"" + lineEnd;
+            }
             return "{\"id\":" + id + ",\"name\":\"" + name.replace("\"", "\\\"").replace("\n", "\\n") + "\"}" + lineEnd;
         }
     }
