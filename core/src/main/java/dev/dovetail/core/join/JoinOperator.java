@@ -1,0 +1,90 @@
+package dev.dovetail.core.join;
+
+import dev.dovetail.core.operator.Counter;
+import dev.dovetail.core.operator.Counters;
+import dev.dovetail.core.operator.KeyedOperator;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.state.RowCursor;
+
+/**
+ * What all regular joins share. They keep this invariant: with no TTL, after every batch the folded output equals the
+ * join computed from scratch on the folded inputs, and no row is retracted before it was emitted.
+ */
+abstract sealed class JoinOperator implements KeyedOperator permits SymmetricJoin, ExistenceJoin, OneToManyJoin {
+    final JoinSide left;
+    final JoinSide right;
+    final Pairs pairs;
+
+    JoinOperator(JoinSide left, JoinSide right, Pairs pairs) {
+        this.left = left;
+        this.right = right;
+        this.pairs = pairs;
+    }
+
+    /** Joins the batch's current change, which is {@code +I} or {@code +U}. */
+    abstract void add(JoinSide own, JoinSide other, KeyedBatch change);
+
+    /** Joins the batch's current change, which is {@code -U} or {@code -D}. */
+    abstract void retract(JoinSide own, JoinSide other, KeyedBatch change);
+
+    @Override
+    public final void process(int input, KeyedBatch batch, ChangeConsumer out) {
+        JoinSide own = side(input);
+        JoinSide other = side(1 - input);
+        pairs.sendTo(out);
+        own.store.prefetch(batch);
+        other.store.prefetch(batch);
+        for (batch.rewind(); batch.next(); ) {
+            if (batch.kind().isAdd()) {
+                own.counters.add(Counter.ADDED, 1);
+                add(own, other, batch);
+            } else {
+                own.counters.add(Counter.RETRACTED, 1);
+                retract(own, other, batch);
+            }
+        }
+        own.store.flush();
+        other.store.flush();
+    }
+
+    /** Moves a cursor over the other side's rows to the next one that matches the change. */
+    final boolean nextPartner(RowCursor candidates, JoinSide own, KeyedBatch change) {
+        while (!change.hasNullKey() && candidates.next()) {
+            if (pairs.match(own.side, change.row(), candidates.row())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public final void advanceTo(long nowMillis) {
+        left.advanceTo(nowMillis);
+        right.advanceTo(nowMillis);
+    }
+
+    @Override
+    public final long nextDeadline() {
+        return Math.min(left.store.nextDeadline(), right.store.nextDeadline());
+    }
+
+    @Override
+    public final void endInput(int input) {
+        side(1 - input).endPartners();
+    }
+
+    @Override
+    public final Counters counters(int input) {
+        return side(input).counters;
+    }
+
+    @Override
+    public final long heapBytes(int input) {
+        return side(input).store.heapBytes();
+    }
+
+    private JoinSide side(int input) {
+        return input == 0 ? left : right;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.dovetail.core.join;
+
+import dev.dovetail.core.operator.Counter;
+import dev.dovetail.core.operator.Counters;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StoredRow;
+import org.jspecify.annotations.Nullable;
+
+/** One side of a join in one key group: its stored rows, their clock, and the account of what became of each row. */
+final class JoinSide {
+    final Side side;
+    final StateTable table;
+    final RowStore store;
+    final Counters counters = new Counters();
+    /** Whether its unmatched rows are padded. */
+    final boolean preserved;
+
+    private final boolean retractable;
+    private final long ttlMillis;
+    private final boolean refreshedByMatch;
+    private final RowStore.ExpiryListener onExpiry = this::countExpiry;
+
+    /** The deadline of a row that is written now. */
+    private long deadline = RowStore.NEVER;
+
+    private boolean partnersEnded;
+
+    JoinSide(Join join, Side side, StateTable table, RowStore store) {
+        this.side = side;
+        this.table = table;
+        this.store = store;
+        preserved = join.joinType().preserves(side);
+        retractable = !join.input(side).node().insertOnly();
+        ttlMillis = join.input(side).ttlMillis();
+        // Flink refreshes on write, and rewrites a row whenever its match count changes.
+        refreshedByMatch = expires() && (join.refreshOnAccess() || preserved || table.countsMatches());
+    }
+
+    boolean expires() {
+        return ttlMillis > 0;
+    }
+
+    void advanceTo(long now) {
+        if (expires()) {
+            deadline = now + ttlMillis;
+            if (store.nextDeadline() <= now) {
+                store.expire(now, onExpiry);
+                store.flush();
+            }
+        }
+    }
+
+    private void countExpiry(Slice key, StoredRow entry) {
+        counters.add(Counter.STORED, -entry.copies());
+        if (entry.isWaiting()) {
+            counters.add(Counter.WAITING, -entry.copies());
+            counters.add(Counter.EXPIRED_UNMATCHED, entry.copies());
+        }
+    }
+
+    void endPartners() {
+        partnersEnded = true;
+    }
+
+    /** Accounts for an added row, and stores it unless neither a partner nor a retraction can ever look for it. */
+    void admit(KeyedBatch change, int matches) {
+        if (retractable || !(partnersEnded || change.hasNullKey())) {
+            store(change, matches);
+        } else {
+            countArrival(change, matches > 0);
+        }
+    }
+
+    /** Accounts for an added row, and stores it. */
+    void store(KeyedBatch change, int matches) {
+        StoredRow entry = store.add(change.key(), change.row(), deadline);
+        counters.add(Counter.STORED, 1);
+        // Copies share one entry, so a copy of a row that has matched counts as matched too.
+        boolean isCopy = entry.copies() > 1;
+        boolean matched = matches > 0 || (isCopy && !entry.isWaiting());
+        if (isCopy && matched) {
+            stopWaiting(entry, entry.copies() - 1);
+        }
+        entry.setMatches(matches);
+        entry.setWaiting(!matched && !change.hasNullKey());
+        countArrival(change, matched);
+    }
+
+    private void countArrival(KeyedBatch change, boolean matched) {
+        counters.add(change.hasNullKey() ? Counter.NULL_KEY : matched ? Counter.MATCHED : Counter.WAITING, 1);
+    }
+
+    /** Notes that a stored row has met a partner. */
+    void noteMatch(StoredRow entry) {
+        stopWaiting(entry, entry.copies());
+        noteRetraction(entry);
+    }
+
+    /** Notes that a stored row has met the retraction of a partner. */
+    void noteRetraction(StoredRow entry) {
+        if (refreshedByMatch) {
+            refresh(entry);
+        }
+    }
+
+    void refresh(StoredRow entry) {
+        entry.postpone(deadline);
+    }
+
+    private void stopWaiting(StoredRow entry, int copies) {
+        if (entry.isWaiting()) {
+            entry.setWaiting(false);
+            counters.add(Counter.WAITING, -copies);
+            counters.add(Counter.MATCHED, copies);
+        }
+    }
+
+    /** The stored row that a retraction names. Null, and counted, if there is none. */
+    @Nullable
+    StoredRow findRetracted(KeyedBatch change) {
+        StoredRow entry = store.find(change.key(), change.row());
+        if (entry == null) {
+            counters.add(Counter.UNKNOWN_RETRACTION, 1);
+        }
+        return entry;
+    }
+
+    void removeCopy(StoredRow entry) {
+        if (entry.isWaiting()) {
+            counters.add(Counter.WAITING, -1);
+        }
+        if (entry.copies() > 1) {
+            refresh(entry);
+        }
+        counters.add(Counter.STORED, -1);
+        entry.removeCopy();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.dovetail.core.join;
+
+import static dev.dovetail.core.row.ChangeKind.DELETE;
+import static dev.dovetail.core.row.ChangeKind.INSERT;
+
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.operator.Counter;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.RowText;
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.StoredRow;
+
+/**
+ * A join of insert-only inputs in which a key has one parent at most. A child can then match only once, so it is stored
+ * only while its parent is missing. A preserved parent stands padded in the output exactly while it is waiting.
+ */
+final class OneToManyJoin extends JoinOperator {
+    private final JoinSide parents;
+    private final JoinSide children;
+    private final Notices notices;
+
+    OneToManyJoin(JoinSide left, JoinSide right, Pairs pairs, Side parent, Notices notices) {
+        super(left, right, pairs);
+        parents = parent == Side.LEFT ? left : right;
+        children = parent == Side.LEFT ? right : left;
+        this.notices = notices;
+    }
+
+    @Override
+    void add(JoinSide own, JoinSide other, KeyedBatch change) {
+        if (change.hasNullKey()) {
+            pad(own, change);
+            own.admit(change, 0);
+        } else if (own == parents) {
+            addParent(change);
+        } else {
+            addChild(change);
+        }
+    }
+
+    @Override
+    void retract(JoinSide own, JoinSide other, KeyedBatch change) {
+        throw new IllegalStateException("a one-to-many join has insert-only inputs");
+    }
+
+    private void addParent(KeyedBatch parent) {
+        RowCursor earlier = parents.store.scan(parent.key());
+        if (earlier.next()) {
+            repeat(earlier, parent);
+            return;
+        }
+        int matches = 0;
+        for (RowCursor child = children.store.scan(parent.key()); child.next(); ) {
+            int copies = child.copies();
+            if (pairs.match(parents.side, parent.row(), child.row())) {
+                if (children.preserved) {
+                    pairs.emitPadded(DELETE, children.side, child.row(), copies);
+                }
+                pairs.emit(INSERT, parents.side, parent.row(), child.row(), copies);
+                children.counters.add(Counter.MATCHED, copies);
+                matches += copies;
+            } else {
+                children.counters.add(Counter.FAILED_CONDITION, copies);
+            }
+            for (int copy = 0; copy < copies; copy++) {
+                children.removeCopy(child);
+            }
+        }
+        if (matches == 0) {
+            pad(parents, parent);
+        }
+        // Stored even once the children have ended, so that a repeat is still known for one.
+        parents.store(parent, matches);
+    }
+
+    /** The first parent wins, since its children have been emitted and are gone. */
+    private void repeat(StoredRow first, KeyedBatch repeat) {
+        parents.counters.add(Counter.REPEATED, 1);
+        parents.refresh(first);
+        if (!first.row().sameBytes(repeat.row())) {
+            notices.count(
+                    "rows of " + parents.table.name() + " ignored, since a different row had the same primary key",
+                    () -> "the key is "
+                            + Messages.quote(RowText.of(
+                                    new RowLayout(parents.table.keyType()),
+                                    repeat.key().bytes())));
+        }
+    }
+
+    private void addChild(KeyedBatch child) {
+        RowCursor parent = parents.store.scan(child.key());
+        if (!parent.next()) {
+            pad(children, child);
+            children.admit(child, 0);
+        } else if (pairs.match(children.side, child.row(), parent.row())) {
+            if (parents.preserved && parent.isWaiting()) {
+                pairs.emitPadded(DELETE, parents.side, parent.row(), 1);
+            }
+            pairs.emit(INSERT, children.side, child.row(), parent.row(), 1);
+            parents.noteMatch(parent);
+            children.counters.add(Counter.MATCHED, 1);
+        } else {
+            pad(children, child);
+            children.counters.add(Counter.FAILED_CONDITION, 1);
+        }
+    }
+
+    private void pad(JoinSide side, KeyedBatch change) {
+        if (side.preserved) {
+            pairs.emitPadded(INSERT, side.side, change.row(), 1);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.dovetail.core.join;
+
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import org.jspecify.annotations.Nullable;
+
+/** Tests and emits pairs of rows. Callers name the side of their own row, and so need not care which is left. */
+final class Pairs {
+    private final @Nullable RowMapper condition;
+    private final RowMapper output;
+    private final Slice leftPadding;
+    private final Slice rightPadding;
+    private ChangeConsumer out = (kind, row) -> {
+        throw new IllegalStateException("no batch is being processed");
+    };
+
+    Pairs(Join join, @Nullable RowMapper condition, RowMapper output) {
+        this.condition = condition;
+        this.output = output;
+        leftPadding = new RowLayout(join.emitted(Side.LEFT)).allNullRow();
+        rightPadding = new RowLayout(join.emitted(Side.RIGHT)).allNullRow();
+    }
+
+    void sendTo(ChangeConsumer consumer) {
+        out = consumer;
+    }
+
+    /** Whether two rows with equal keys match. */
+    boolean match(Side own, Slice row, Slice partner) {
+        return condition == null || map(condition, own, row, partner) != null;
+    }
+
+    void emit(ChangeKind kind, Side own, Slice row, Slice partner, int copies) {
+        Slice result = map(output, own, row, partner);
+        if (result != null) {
+            for (int copy = 0; copy < copies; copy++) {
+                out.accept(kind, result);
+            }
+        }
+    }
+
+    /** Emits a row with NULLs in place of a partner. */
+    void emitPadded(ChangeKind kind, Side own, Slice row, int copies) {
+        emit(kind, own, row, own == Side.LEFT ? rightPadding : leftPadding, copies);
+    }
+
+    private static @Nullable Slice map(RowMapper mapper, Side own, Slice row, Slice partner) {
+        boolean left = own == Side.LEFT;
+        return mapper.map(left ? row : partner, left ? partner : row);
+    }
+}

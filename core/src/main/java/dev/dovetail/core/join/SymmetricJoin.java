@@ -1,0 +1,70 @@
+package dev.dovetail.core.join;
+
+import static dev.dovetail.core.row.ChangeKind.DELETE;
+import static dev.dovetail.core.row.ChangeKind.INSERT;
+
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.StoredRow;
+
+/** Inner, left, right and full joins. A preserved row stands padded in the output exactly while its match count is 0. */
+final class SymmetricJoin extends JoinOperator {
+    SymmetricJoin(JoinSide left, JoinSide right, Pairs pairs) {
+        super(left, right, pairs);
+    }
+
+    @Override
+    void add(JoinSide own, JoinSide other, KeyedBatch change) {
+        // Flink's outer joins never emit +U.
+        ChangeKind kind = own.preserved || other.preserved ? INSERT : change.kind();
+        int matches = 0;
+        for (RowCursor partner = other.store.scan(change.key()); nextPartner(partner, own, change); ) {
+            int copies = partner.copies();
+            if (other.preserved) {
+                if (partner.matches() == 0) {
+                    pairs.emitPadded(DELETE, other.side, partner.row(), copies);
+                }
+                partner.setMatches(partner.matches() + 1);
+            }
+            pairs.emit(kind, own.side, change.row(), partner.row(), copies);
+            other.noteMatch(partner);
+            matches += copies;
+        }
+        if (own.preserved && matches == 0) {
+            pairs.emitPadded(INSERT, own.side, change.row(), 1);
+        }
+        own.admit(change, matches);
+    }
+
+    @Override
+    void retract(JoinSide own, JoinSide other, KeyedBatch change) {
+        StoredRow stored = own.findRetracted(change);
+        // Under a TTL the row may just have expired, and its output still stand. Flink retracts that, and so do we.
+        if (stored == null && !own.expires()) {
+            return;
+        }
+        boolean padded = own.preserved && (stored == null || stored.matches() == 0);
+        if (stored != null) {
+            own.removeCopy(stored);
+        }
+        ChangeKind kind = own.preserved ? DELETE : change.kind();
+        for (RowCursor partner = other.store.scan(change.key()); nextPartner(partner, own, change); ) {
+            if (other.preserved && partner.matches() == 0) {
+                continue; // it came after this row had expired, so the two were never joined
+            }
+            pairs.emit(kind, own.side, change.row(), partner.row(), partner.copies());
+            if (other.preserved) {
+                partner.setMatches(partner.matches() - 1);
+                if (partner.matches() == 0) {
+                    pairs.emitPadded(INSERT, other.side, partner.row(), partner.copies());
+                }
+            }
+            other.noteRetraction(partner);
+            padded = false;
+        }
+        if (padded) {
+            pairs.emitPadded(DELETE, own.side, change.row(), 1);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package dev.dovetail.core.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+
+/** Computes each change's key, and adds the two to a {@link KeyedBatch}. */
+public final class KeyExtractor {
+    private final RowMapper mapper;
+    private final RowLayout layout;
+    private final int[] nullRejectingFields;
+    private final Key key = new Key();
+
+    /** A NULL in one of the {@code nullRejectingFields} keeps a key from matching any other. */
+    public KeyExtractor(RowMapper mapper, RowLayout layout, int[] nullRejectingFields) {
+        this.mapper = mapper;
+        this.layout = layout;
+        this.nullRejectingFields = nullRejectingFields;
+    }
+
+    /** Returns the key's group. */
+    public int append(ChangeKind kind, Slice row, ByteWriter batch) {
+        Slice keyRow = requireNonNull(mapper.map(row, row));
+        boolean nullKey = false;
+        for (int field : nullRejectingFields) {
+            nullKey |= layout.isNull(keyRow, field);
+        }
+        KeyedBatch.append(batch, kind, key.wrap(keyRow), nullKey, row);
+        return key.group();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.dovetail.core.operator;
+
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.KeyedBatch;
+
+/**
+ * A stateful operator's work on one key group. It touches only its stores and its output, and is told the time.
+ *
+ * <p>In a step the runtime calls {@link #advanceTo}, and then for each input in its {@link KeyedOperatorFactory#inputOrder
+ * order} {@link #process} for each batch, followed once in the job's life by {@link #endInput}.
+ */
+public interface KeyedOperator {
+    /** Sets the wall-clock time, which never goes back, and lets go of what has expired by then. */
+    void advanceTo(long nowMillis);
+
+    /** Until this time, the operator need not be run without input. */
+    long nextDeadline();
+
+    void process(int input, KeyedBatch batch, ChangeConsumer out);
+
+    /** Says that the input will send no more. */
+    void endInput(int input);
+
+    Counters counters(int input);
+
+    /** The heap that its state for an input holds. */
+    long heapBytes(int input);
+}

@@ -1,0 +1,78 @@
+package dev.dovetail.core.row;
+
+/**
+ * A cursor over changes that carry their keys, on their way to a stateful operator. Batches can be concatenated.
+ *
+ * <pre>
+ * flags (1 byte) | key hash | key length | row length | key | row
+ * </pre>
+ */
+public final class KeyedBatch {
+    private static final int HASH = 1;
+    private static final int KEY_LENGTH = 5;
+    private static final int ROW_LENGTH = 9;
+    private static final int HEADER = 13;
+    private static final int KIND_MASK = 3;
+    private static final int NULL_KEY = 4;
+
+    private final Slice bytes = new Slice();
+    private final Key key = new Key();
+    private final Slice row = new Slice();
+    private int next;
+    private int flags;
+
+    /** Adds a change to the bytes of a batch. {@code nullKey} says that a NULL keeps its key from matching any. */
+    public static void append(ByteWriter out, ChangeKind kind, Key key, boolean nullKey, Slice row) {
+        Slice keyBytes = key.bytes();
+        int at = out.size();
+        int size = HEADER + keyBytes.length() + row.length();
+        byte[] array = out.reserve(size);
+        array[at] = (byte) (kind.code() | (nullKey ? NULL_KEY : 0));
+        Bytes.putInt(array, at + HASH, key.hash());
+        Bytes.putInt(array, at + KEY_LENGTH, keyBytes.length());
+        Bytes.putInt(array, at + ROW_LENGTH, row.length());
+        System.arraycopy(keyBytes.array(), keyBytes.offset(), array, at + HEADER, keyBytes.length());
+        System.arraycopy(row.array(), row.offset(), array, at + HEADER + keyBytes.length(), row.length());
+        out.setSize(at + size);
+    }
+
+    public KeyedBatch wrap(Slice changes) {
+        bytes.wrap(changes.array(), changes.offset(), changes.length());
+        return rewind();
+    }
+
+    public KeyedBatch rewind() {
+        next = bytes.offset();
+        return this;
+    }
+
+    public boolean next() {
+        int at = next;
+        if (at == bytes.end()) {
+            return false;
+        }
+        byte[] array = bytes.array();
+        int keyLength = Bytes.getInt(array, at + KEY_LENGTH);
+        flags = array[at];
+        key.wrap(array, at + HEADER, keyLength, Bytes.getInt(array, at + HASH));
+        row.wrap(array, at + HEADER + keyLength, Bytes.getInt(array, at + ROW_LENGTH));
+        next = row.end();
+        return true;
+    }
+
+    public ChangeKind kind() {
+        return ChangeKind.ofCode(flags & KIND_MASK);
+    }
+
+    public Key key() {
+        return key;
+    }
+
+    public boolean hasNullKey() {
+        return (flags & NULL_KEY) != 0;
+    }
+
+    public Slice row() {
+        return row;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.dovetail.core.state;
+
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A multiset of rows per key. It copies whatever it keeps. What it returns is valid until its next call.
+ *
+ * <p>In a step, the operator first calls {@link #expire}, then {@link #prefetch} before it works through each batch,
+ * and {@link #flush} after it. Adding or removing a row costs the same however many rows share its key.
+ */
+public interface RowStore {
+    /** The deadline of a row that is kept for ever. */
+    long NEVER = Long.MAX_VALUE;
+
+    /** Announces the keys that are about to be used, so that they can be fetched together. Moves the batch's cursor. */
+    void prefetch(KeyedBatch batch);
+
+    /** The key's rows. */
+    RowCursor scan(Key key);
+
+    /** The entry of an equal row, in a table that merges them. */
+    @Nullable
+    StoredRow find(Key key, Slice row);
+
+    /** Adds one copy, and sets its entry's deadline. A new entry has no matches, and is not waiting. */
+    StoredRow add(Key key, Slice row, long deadline);
+
+    /** Removes every entry whose deadline is {@code now} or earlier, and shows each to the listener first. */
+    void expire(long now, ExpiryListener listener);
+
+    /** No entry expires before this time. */
+    long nextDeadline();
+
+    /** Ends a batch: writes back what changed, and gives back space. */
+    void flush();
+
+    /** The heap that it holds. */
+    long heapBytes();
+
+    /** Hears of an entry that is about to expire. It must not change the entry or call the store. */
+    @FunctionalInterface
+    interface ExpiryListener {
+        void expired(Slice key, StoredRow entry);
+    }
+}
