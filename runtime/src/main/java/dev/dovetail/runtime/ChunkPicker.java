@@ -1,0 +1,79 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.SourceReader;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses a step's input. Of the sources that measure progress alike, it reads the one that is furthest behind, so that
+ * no side of a join races ahead and outlives its TTL.
+ */
+final class ChunkPicker {
+    record Picked(SourceFeed feed, Chunk chunk) {}
+
+    /** The sources that are kept level with each other. Teams take turns. */
+    private final List<List<SourceFeed>> teams = new ArrayList<>();
+
+    private final BooleanSupplier stopping;
+
+    ChunkPicker(List<SourceFeed> feeds, BooleanSupplier stopping) {
+        this.stopping = stopping;
+        Map<SourceReader.Pace, List<SourceFeed>> byPace = new EnumMap<>(SourceReader.Pace.class);
+        for (SourceFeed feed : feeds) {
+            if (feed.reader().pace() == SourceReader.Pace.FREE) {
+                teams.add(List.of(feed));
+            } else {
+                byPace.computeIfAbsent(feed.reader().pace(), pace -> new ArrayList<>())
+                        .add(feed);
+            }
+        }
+        teams.addAll(byPace.values());
+    }
+
+    /** Takes what is ready, up to about the cap. It waits only for files, whose steps must not depend on timing. */
+    List<Picked> pick(long cap) throws InterruptedException {
+        List<Picked> picked = new ArrayList<>();
+        long bytes = 0;
+        int before;
+        do {
+            before = picked.size();
+            for (List<SourceFeed> team : teams) {
+                Picked next = next(team);
+                if (next != null) {
+                    picked.add(next);
+                    bytes += next.chunk().bytes();
+                }
+            }
+        } while (picked.size() > before && bytes < cap);
+        return picked;
+    }
+
+    private @Nullable Picked next(List<SourceFeed> team) throws InterruptedException {
+        for (SourceFeed feed = furthestBehind(team); feed != null; feed = furthestBehind(team)) {
+            Chunk chunk = feed.take();
+            if (chunk != null) {
+                return new Picked(feed, chunk);
+            }
+            if (feed.reader().pace() != SourceReader.Pace.SHARE || stopping.getAsBoolean()) {
+                break;
+            }
+            feed.awaitChunk();
+        }
+        return null;
+    }
+
+    private static @Nullable SourceFeed furthestBehind(List<SourceFeed> team) {
+        SourceFeed behind = null;
+        for (SourceFeed feed : team) {
+            if (feed.isDue() && (behind == null || feed.progress() < behind.progress())) {
+                behind = feed;
+            }
+        }
+        return behind;
+    }
+}

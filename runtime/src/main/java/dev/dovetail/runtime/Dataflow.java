@@ -1,0 +1,124 @@
+package dev.dovetail.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.state.StateBackend;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** A plan, compiled and ready for input. It runs one step at a time: decoding, then each stage to completion. */
+final class Dataflow implements AutoCloseable {
+    /** Less input than this is done before another thread would have woken. */
+    private static final long PARALLEL_BYTES = 16 * 1024;
+
+    private final PlanGraph graph;
+    private final List<SourceFeed> feeds;
+    private final List<Sink> sinks;
+    private final Map<PlanNode, Stage> stages = new LinkedHashMap<>();
+    private final Map<Calc, Supplier<RowMapper>> mappers = new HashMap<>();
+    private final List<Worker> workers = new ArrayList<>();
+    private final WorkerPool pool;
+
+    Dataflow(
+            PlanGraph graph,
+            List<SourceFeed> feeds,
+            List<Sink> sinks,
+            StateBackend state,
+            int threads,
+            Notices notices) {
+        this.graph = graph;
+        this.feeds = feeds;
+        this.sinks = sinks;
+        for (PlanNode node : graph.nodes()) {
+            if (node instanceof Join join) {
+                stages.put(join, new Stage(join, graph.soleCalcOf(join), feeds, state, notices));
+            } else if (node instanceof Calc calc && !isFused(calc)) {
+                mappers.put(
+                        calc,
+                        ExprCompiler.compile(List.of(calc.input().type()), calc.filter(), calc.projections(), notices));
+            }
+        }
+        for (int i = 0; i < threads; i++) {
+            workers.add(new Worker(this));
+        }
+        pool = new WorkerPool(threads);
+    }
+
+    private boolean isFused(Calc calc) {
+        Stage stage = stages.get(calc.input());
+        return stage != null && stage.output().equals(calc);
+    }
+
+    /**
+     * Runs a step, whose output is then in the sinks' inboxes.
+     *
+     * @return whether every source has ended
+     */
+    boolean step(List<ChunkPicker.Picked> chunks, long inputBytes, long now, StepMemory memory)
+            throws InterruptedException {
+        Set<SourceFeed> drained = feeds.stream().filter(SourceFeed::isDrained).collect(Collectors.toSet());
+        pool.run(
+                chunks.size(),
+                inputBytes >= PARALLEL_BYTES,
+                (worker, task) -> workers.get(worker)
+                        .decode(
+                                task,
+                                memory,
+                                chunks.get(task).feed(),
+                                chunks.get(task).chunk()));
+        int tasks = chunks.size();
+        for (Stage stage : stages.values()) {
+            int first = tasks;
+            int[] groups = stage.begin(now, drained);
+            pool.run(
+                    groups.length,
+                    stage.inputBytes() >= PARALLEL_BYTES,
+                    (worker, task) -> workers.get(worker).run(first + task, memory, stage, groups[task], now));
+            tasks += groups.length;
+        }
+        return drained.size() == feeds.size();
+    }
+
+    /** To be called between steps. */
+    Metrics metrics() {
+        return new Metrics(
+                workers.stream().mapToLong(Worker::rowsRead).sum(),
+                workers.stream().mapToLong(Worker::rowsWritten).sum(),
+                stages.values().stream().map(Stage::metrics).toList());
+    }
+
+    List<PlanGraph.Edge> readersOf(PlanNode node) {
+        return graph.readersOf(node);
+    }
+
+    List<Sink> sinksOf(PlanNode node) {
+        return sinks.stream().filter(sink -> sink.insert().input().equals(node)).toList();
+    }
+
+    Stage stageOf(PlanNode node) {
+        return requireNonNull(stages.get(node));
+    }
+
+    RowMapper newMapper(Calc calc) {
+        return requireNonNull(mappers.get(calc)).get();
+    }
+
+    /** Also lets go of the state, so that a job that ran out of memory can still report. */
+    @Override
+    public void close() {
+        pool.close();
+        workers.clear();
+        stages.clear();
+    }
+}

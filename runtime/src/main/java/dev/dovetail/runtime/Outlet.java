@@ -1,0 +1,30 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeConsumer;
+
+/** Where a worker's changes leave their task. It buffers them, and hands them over a block at a time. */
+abstract class Outlet implements ChangeConsumer {
+    final Worker worker;
+    final ByteWriter buffer = new ByteWriter();
+
+    Outlet(Worker worker) {
+        this.worker = worker;
+    }
+
+    /** Hands over the buffer's contents, which are not empty. */
+    abstract void handOver();
+
+    final void flushIfFull() {
+        if (buffer.size() >= StepMemory.BLOCK_BYTES) {
+            flush();
+        }
+    }
+
+    final void flush() {
+        if (buffer.size() > 0) {
+            handOver();
+            buffer.clear();
+        }
+    }
+}

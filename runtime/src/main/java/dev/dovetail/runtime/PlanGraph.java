@@ -1,0 +1,69 @@
+package dev.dovetail.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A plan as a graph, in which equal subtrees are one node, and each node knows who reads it. */
+final class PlanGraph {
+    /** A node's rows going to an input of another node. */
+    record Edge(PlanNode reader, int input) {}
+
+    /** In an order in which every node follows its inputs. */
+    private final Map<PlanNode, List<Edge>> readers = new LinkedHashMap<>();
+
+    private final List<Insert> inserts;
+
+    PlanGraph(Plan plan) {
+        inserts = plan.inserts();
+        inserts.forEach(insert -> visit(insert.input()));
+    }
+
+    private void visit(PlanNode node) {
+        if (!readers.containsKey(node)) {
+            List<PlanNode> inputs = node.inputs();
+            for (int input = 0; input < inputs.size(); input++) {
+                visit(inputs.get(input));
+                readersOf(inputs.get(input)).add(new Edge(node, input));
+            }
+            readers.put(node, new ArrayList<>());
+        }
+    }
+
+    /** Every node, after its inputs. */
+    Set<PlanNode> nodes() {
+        return readers.keySet();
+    }
+
+    List<Edge> readersOf(PlanNode node) {
+        return requireNonNull(readers.get(node));
+    }
+
+    /** The Calc that is all that reads this node, if there is one. */
+    @Nullable
+    Calc soleCalcOf(PlanNode node) {
+        List<Edge> edges = readersOf(node);
+        boolean written = inserts.stream().anyMatch(insert -> insert.input().equals(node));
+        return !written && edges.size() == 1 && edges.get(0).reader() instanceof Calc calc ? calc : null;
+    }
+
+    /** The sources that a node's rows come from. */
+    static Set<PlanNode> sourcesOf(PlanNode node) {
+        if (node.inputs().isEmpty()) {
+            return Set.of(node);
+        }
+        Set<PlanNode> sources = new HashSet<>();
+        node.inputs().forEach(input -> sources.addAll(sourcesOf(input)));
+        return sources;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.operator.KeyExtractor;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.Slice;
+import java.util.Arrays;
+
+/** Sends changes to one input of a stateful stage, split by key group. */
+final class ShuffleOutlet extends Outlet {
+    private final KeyExtractor keys;
+    private final Inbox<GroupedBlock> inbox;
+    private final Slice view = new Slice();
+
+    /** For each buffered change, its group and then its size. */
+    private int[] changes = new int[64];
+
+    private int changesEnd;
+
+    ShuffleOutlet(Worker worker, KeyExtractor keys, Inbox<GroupedBlock> inbox) {
+        super(worker);
+        this.keys = keys;
+        this.inbox = inbox;
+    }
+
+    @Override
+    public void accept(ChangeKind kind, Slice row) {
+        if (changesEnd == changes.length) {
+            changes = Arrays.copyOf(changes, changesEnd * 2);
+        }
+        int start = buffer.size();
+        changes[changesEnd++] = keys.append(kind, row, buffer);
+        changes[changesEnd++] = buffer.size() - start;
+        flushIfFull();
+    }
+
+    /** A counting sort by group. */
+    @Override
+    void handOver() {
+        int[] starts = new int[Key.GROUPS + 1];
+        for (int i = 0; i < changesEnd; i += 2) {
+            starts[changes[i] + 1] += changes[i + 1];
+        }
+        for (int group = 0; group < Key.GROUPS; group++) {
+            starts[group + 1] += starts[group];
+        }
+        int[] next = starts.clone();
+        byte[] unsorted = buffer.array();
+        byte[] sorted = worker.scratch(buffer.size());
+        for (int i = 0, at = 0; i < changesEnd; i += 2) {
+            int size = changes[i + 1];
+            System.arraycopy(unsorted, at, sorted, next[changes[i]], size);
+            next[changes[i]] += size;
+            at += size;
+        }
+        changesEnd = 0;
+        inbox.deliver(worker.task(), new GroupedBlock(worker.keep(view.wrap(sorted, 0, buffer.size())), starts));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+
+/** Encodes changes for a sink. */
+final class SinkOutlet extends Outlet {
+    private final Encoder encoder;
+    private final Sink sink;
+    private final Slice view = new Slice();
+    private long rows;
+
+    SinkOutlet(Worker worker, Sink sink) {
+        super(worker);
+        this.sink = sink;
+        encoder = sink.writer().newEncoder();
+    }
+
+    @Override
+    public void accept(ChangeKind kind, Slice row) {
+        encoder.encode(kind, row, buffer);
+        rows++;
+        flushIfFull();
+    }
+
+    @Override
+    void handOver() {
+        sink.inbox().deliver(worker.task(), worker.keep(buffer.view(view)));
+    }
+
+    long rows() {
+        return rows;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.plan.PlanNode;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches one source's chunks on a thread of its own, at most a step's worth ahead of the step loop. */
+final class SourceFeed implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(200);
+
+    /** How long other sources wait for one that has a backlog but delivers nothing, as when its broker is away. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final PlanNode node;
+    private final SourceReader reader;
+    private final Doorbell doorbell;
+    private final Deque<Chunk> queue = new ArrayDeque<>();
+    private final Thread thread;
+    private long queuedBytes;
+    private boolean readerEnded;
+    private boolean backlog;
+    private long lastTakenNanos = System.nanoTime();
+    private double progress = Double.NEGATIVE_INFINITY;
+    private @Nullable Throwable failure;
+
+    SourceFeed(PlanNode node, SourceReader reader, Doorbell doorbell) {
+        this.node = node;
+        this.reader = reader;
+        this.doorbell = doorbell;
+        backlog = reader.hasBacklog();
+        thread = Threads.start("source", this::fetch);
+    }
+
+    PlanNode node() {
+        return node;
+    }
+
+    SourceReader reader() {
+        return reader;
+    }
+
+    private void fetch() {
+        try {
+            boolean ended = false;
+            while (!ended) {
+                Chunk chunk = reader.poll(POLL);
+                ended = reader.ended();
+                offer(chunk, ended, reader.hasBacklog());
+            }
+        } catch (InterruptedException | RuntimeException | Error e) {
+            synchronized (this) {
+                failure = e;
+                notifyAll();
+            }
+            doorbell.ring();
+        }
+    }
+
+    private synchronized void offer(@Nullable Chunk chunk, boolean ended, boolean hasBacklog)
+            throws InterruptedException {
+        if (chunk != null) {
+            queue.add(chunk);
+            queuedBytes += chunk.bytes();
+        }
+        if (chunk != null || ended || backlog != hasBacklog) {
+            doorbell.ring();
+        }
+        readerEnded = ended;
+        backlog = hasBacklog;
+        notifyAll();
+        while (queuedBytes >= StepSizer.LARGEST_STEP) {
+            wait();
+        }
+    }
+
+    /** The next chunk, or null if none is ready. A failure of the source is thrown once the chunks before it are taken. */
+    synchronized @Nullable Chunk take() {
+        Chunk chunk = queue.poll();
+        if (chunk == null) {
+            Threads.rethrow(failure);
+            return null;
+        }
+        queuedBytes -= chunk.bytes();
+        progress = chunk.progress();
+        lastTakenNanos = System.nanoTime();
+        notifyAll();
+        return chunk;
+    }
+
+    /** Waits a moment for {@link #take} to have something to say. */
+    synchronized void awaitChunk() throws InterruptedException {
+        long end = System.nanoTime() + POLL.toNanos();
+        for (long left = POLL.toNanos(); left > 0 && !isReady() && !readerEnded; left = end - System.nanoTime()) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+    }
+
+    private boolean isReady() {
+        return !queue.isEmpty() || failure != null;
+    }
+
+    /** Whether it has input to give, now or very soon. */
+    synchronized boolean isDue() {
+        if (isReady() || readerEnded) {
+            return isReady();
+        }
+        return reader.pace() == SourceReader.Pace.SHARE
+                || (backlog && System.nanoTime() - lastTakenNanos < PATIENCE.toNanos());
+    }
+
+    /** How far the last chunk taken had come. */
+    synchronized double progress() {
+        return progress;
+    }
+
+    /** Whether its last chunk has been taken. */
+    synchronized boolean isDrained() {
+        return readerEnded && queue.isEmpty();
+    }
+
+    @Override
+    public void close() {
+        Threads.end(thread);
+        reader.close();
+    }
+}

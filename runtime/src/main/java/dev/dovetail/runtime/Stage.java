@@ -1,0 +1,149 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.join.JoinFactory;
+import dev.dovetail.core.operator.Counters;
+import dev.dovetail.core.operator.KeyedOperator;
+import dev.dovetail.core.operator.KeyedOperatorFactory;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.StateBackend;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A stateful node at run time: an operator for each key group, and the changes that the current step has for them. */
+final class Stage {
+    /** A key group's changes reach its operator in batches of about this size, however many there are. */
+    private static final int BATCH_BYTES = 1 << 20;
+
+    private final Join join;
+    private final PlanNode output;
+    private final KeyedOperatorFactory factory;
+    private final List<KeyedOperator> operators = new ArrayList<>();
+    private final List<Input> inputs = new ArrayList<>();
+
+    private static final class Input {
+        final Inbox<GroupedBlock> inbox = new Inbox<>();
+        final List<SourceFeed> sources;
+        List<GroupedBlock> blocks = List.of();
+        boolean endsNow;
+        boolean ended;
+
+        Input(List<SourceFeed> sources) {
+            this.sources = sources;
+        }
+    }
+
+    /** The operators also do the work of {@code fused}, if it is given. */
+    Stage(Join join, @Nullable Calc fused, List<SourceFeed> feeds, StateBackend state, Notices notices) {
+        this.join = join;
+        output = fused == null ? join : fused;
+        factory = new JoinFactory(join, fused, notices);
+        for (PlanNode input : join.inputs()) {
+            Set<PlanNode> sources = PlanGraph.sourcesOf(input);
+            inputs.add(new Input(
+                    feeds.stream().filter(feed -> sources.contains(feed.node())).toList()));
+        }
+        for (int group = 0; group < Key.GROUPS; group++) {
+            operators.add(factory.newOperator(state, group));
+        }
+    }
+
+    /** The node whose rows it emits. */
+    PlanNode output() {
+        return output;
+    }
+
+    ShuffleOutlet newOutlet(Worker worker, int input) {
+        return new ShuffleOutlet(worker, factory.newKeyExtractor(input), inputs.get(input).inbox);
+    }
+
+    /**
+     * Takes what earlier stages have sent in this step.
+     *
+     * @return the key groups that have work to do
+     */
+    int[] begin(long now, Set<SourceFeed> drained) {
+        for (Input input : inputs) {
+            input.blocks = input.inbox.takeAll();
+            input.endsNow = !input.ended && drained.containsAll(input.sources);
+            input.ended |= input.endsNow;
+        }
+        int[] groups = new int[Key.GROUPS];
+        int count = 0;
+        for (int group = 0; group < Key.GROUPS; group++) {
+            if (hasInput(group) || operators.get(group).nextDeadline() <= now) {
+                groups[count++] = group;
+            }
+        }
+        return Arrays.copyOf(groups, count);
+    }
+
+    private boolean hasInput(int group) {
+        for (Input input : inputs) {
+            if (input.endsNow) {
+                return true;
+            }
+            for (GroupedBlock block : input.blocks) {
+                if (block.has(group)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    long inputBytes() {
+        long bytes = 0;
+        for (Input input : inputs) {
+            for (GroupedBlock block : input.blocks) {
+                bytes += block.length();
+            }
+        }
+        return bytes;
+    }
+
+    /** Runs one key group's part of the step, gathering its changes in the buffer. */
+    void run(int group, long now, ByteWriter buffer, ChangeConsumer out) {
+        KeyedOperator operator = operators.get(group);
+        operator.advanceTo(now);
+        for (int index : factory.inputOrder()) {
+            Input input = inputs.get(index);
+            for (int next = 0; next < input.blocks.size(); ) {
+                buffer.clear();
+                while (next < input.blocks.size() && buffer.size() < BATCH_BYTES) {
+                    input.blocks.get(next++).copyTo(group, buffer);
+                }
+                if (buffer.size() > 0) {
+                    operator.process(index, new KeyedBatch().wrap(buffer.view(new Slice())), out);
+                }
+            }
+            if (input.endsNow) {
+                operator.endInput(index);
+            }
+        }
+    }
+
+    Metrics.JoinMetrics metrics() {
+        return new Metrics.JoinMetrics(join, inputMetrics(0), inputMetrics(1));
+    }
+
+    private Metrics.InputMetrics inputMetrics(int input) {
+        Counters counters = new Counters();
+        long heapBytes = 0;
+        for (KeyedOperator operator : operators) {
+            counters.addAll(operator.counters(input));
+            heapBytes += operator.heapBytes(input);
+        }
+        return new Metrics.InputMetrics(counters, heapBytes);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.dovetail.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.ChunkDecoder;
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Union;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.Slice;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's own decoders, expressions and outlets, wired as the plan says, so that a task shares nothing. */
+final class Worker {
+    private final Dataflow dataflow;
+    private final Map<PlanNode, ChangeConsumer> consumers = new HashMap<>();
+    private final Map<SourceFeed, Consumer<Chunk>> decoders = new HashMap<>();
+    private final Map<Stage, ChangeConsumer> stageOutputs = new HashMap<>();
+    private final List<Outlet> outlets = new ArrayList<>();
+    private final ByteWriter batch = new ByteWriter();
+    private final ByteWriter scratch = new ByteWriter();
+    private long rowsRead;
+    private int task;
+    private @Nullable StepMemory memory;
+
+    Worker(Dataflow dataflow) {
+        this.dataflow = dataflow;
+    }
+
+    /** Decodes a chunk, and takes its rows as far as the next stateful stage or sink. */
+    void decode(int taskNumber, StepMemory stepMemory, SourceFeed feed, Chunk chunk) {
+        begin(taskNumber, stepMemory);
+        decoders.computeIfAbsent(feed, this::newDecoder).accept(chunk);
+        chunk.release();
+        outlets.forEach(Outlet::flush);
+    }
+
+    /** Runs a key group of a stage, and takes its output as far. */
+    void run(int taskNumber, StepMemory stepMemory, Stage stage, int group, long now) {
+        begin(taskNumber, stepMemory);
+        stage.run(group, now, batch, stageOutputs.computeIfAbsent(stage, key -> consumerOf(key.output())));
+        outlets.forEach(Outlet::flush);
+    }
+
+    private void begin(int taskNumber, StepMemory stepMemory) {
+        task = taskNumber;
+        memory = stepMemory;
+    }
+
+    private Consumer<Chunk> newDecoder(SourceFeed feed) {
+        ChunkDecoder decoder = feed.reader().newDecoder();
+        ChangeConsumer next = consumerOf(feed.node());
+        ChangeConsumer counted = (kind, row) -> {
+            rowsRead++;
+            next.accept(kind, row);
+        };
+        return chunk -> decoder.decode(chunk, counted);
+    }
+
+    /** Where a node's rows go. */
+    private ChangeConsumer consumerOf(PlanNode node) {
+        ChangeConsumer known = consumers.get(node);
+        if (known != null) {
+            return known;
+        }
+        List<ChangeConsumer> all = new ArrayList<>();
+        dataflow.readersOf(node).forEach(edge -> all.add(entranceOf(edge)));
+        dataflow.sinksOf(node).forEach(sink -> all.add(register(new SinkOutlet(this, sink))));
+        ChangeConsumer consumer = all.size() == 1 ? all.get(0) : fanOut(all.toArray(ChangeConsumer[]::new));
+        consumers.put(node, consumer);
+        return consumer;
+    }
+
+    private ChangeConsumer entranceOf(PlanGraph.Edge edge) {
+        if (edge.reader() instanceof Union union) {
+            return consumerOf(union);
+        }
+        if (edge.reader() instanceof Calc calc) {
+            RowMapper mapper = dataflow.newMapper(calc);
+            ChangeConsumer next = consumerOf(calc);
+            return (kind, row) -> {
+                Slice result = mapper.map(row, row);
+                if (result != null) {
+                    next.accept(kind, result);
+                }
+            };
+        }
+        return register(dataflow.stageOf(edge.reader()).newOutlet(this, edge.input()));
+    }
+
+    private static ChangeConsumer fanOut(ChangeConsumer[] targets) {
+        return (kind, row) -> {
+            for (ChangeConsumer target : targets) {
+                target.accept(kind, row);
+            }
+        };
+    }
+
+    private Outlet register(Outlet outlet) {
+        outlets.add(outlet);
+        return outlet;
+    }
+
+    /** The number of the running task, which orders its output among that of its step. */
+    int task() {
+        return task;
+    }
+
+    Block keep(Slice bytes) {
+        return requireNonNull(memory).keep(bytes);
+    }
+
+    /** An array of at least this size, which the next call reuses. */
+    byte[] scratch(int size) {
+        return scratch.reserve(size);
+    }
+
+    long rowsRead() {
+        return rowsRead;
+    }
+
+    long rowsWritten() {
+        return outlets.stream()
+                .mapToLong(outlet -> outlet instanceof SinkOutlet sink ? sink.rows() : 0)
+                .sum();
+    }
+}
