@@ -1,0 +1,28 @@
+package dev.dovetail.api;
+
+import dev.dovetail.core.error.UserException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A fault in a script, its data or its surroundings. The message gives the place, the cause and often a hint. */
+public final class DovetailException extends RuntimeException {
+    private final @Nullable String place;
+
+    DovetailException(UserException cause) {
+        super(cause.getMessage(), cause.getCause());
+        place = cause.place();
+    }
+
+    /** Where the fault is, such as {@code job.sql:6:14} or {@code orders.jsonl:2}; null if it has no place. */
+    public @Nullable String place() {
+        return place;
+    }
+
+    static <T> T translating(Supplier<T> action) {
+        try {
+            return action.get();
+        } catch (UserException e) {
+            throw new DovetailException(e);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.dovetail.api;
+
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.runtime.Execution;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A running script. Safe to share between threads. Until it ends, it keeps the JVM alive. */
+public final class Job implements AutoCloseable {
+    private final ScriptRun run;
+    private final ApplicationConnector application;
+    private final JobNotices notices;
+    private final CompletableFuture<JobStatus.State> outcome = new CompletableFuture<>();
+
+    private Job(ScriptRun run, ApplicationConnector application, JobNotices notices) {
+        this.run = run;
+        this.application = application;
+        this.notices = notices;
+    }
+
+    static Job start(ScriptRun run, ApplicationConnector application, JobNotices notices) {
+        Job job = new Job(run, application, notices);
+        Execution first = run.openNext();
+        new Thread(() -> job.runFrom(first), "dovetail-steps").start();
+        return job;
+    }
+
+    private void runFrom(@Nullable Execution first) {
+        try {
+            outcome.complete(run.runFrom(first));
+        } catch (InterruptedException | RuntimeException | Error e) {
+            outcome.completeExceptionally(e);
+        } finally {
+            application.inlets().forEach(Inlet::close);
+        }
+    }
+
+    /**
+     * The way to push rows into a table with {@code 'connector' = 'application'}.
+     *
+     * @throws IllegalArgumentException if the script reads no such table
+     */
+    public Input input(String table) {
+        return new Input(application.inlet(table), this::throwIfFailed);
+    }
+
+    /**
+     * Waits until every row pushed so far has been joined, and the sinks have been given the results.
+     *
+     * @throws DovetailException if the job has failed
+     */
+    public void flush() throws InterruptedException {
+        for (Inlet inlet : application.inlets()) {
+            inlet.awaitTaken();
+        }
+        try {
+            if (!run.sync().get()) {
+                outcome.get();
+            }
+        } catch (ExecutionException e) {
+            throw failure(e.getCause());
+        }
+    }
+
+    /**
+     * Waits until the input has ended, or the job has been stopped.
+     *
+     * @throws DovetailException if the job has failed
+     */
+    public JobStatus await() throws InterruptedException {
+        try {
+            outcome.get();
+            return status();
+        } catch (ExecutionException e) {
+            throw failure(e.getCause());
+        }
+    }
+
+    /**
+     * Waits for the job to end, but no longer than this.
+     *
+     * @return whether it has ended
+     * @throws DovetailException if the job has failed
+     */
+    public boolean await(Duration timeout) throws InterruptedException {
+        try {
+            outcome.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        } catch (ExecutionException e) {
+            throw failure(e.getCause());
+        }
+    }
+
+    /**
+     * Joins the rows pushed so far, stops reading, flushes the sinks, and waits for all that.
+     *
+     * @throws DovetailException if the job has failed
+     */
+    public JobStatus stop() throws InterruptedException {
+        try {
+            for (Inlet inlet : application.inlets()) {
+                inlet.refuseMore();
+                inlet.awaitTaken();
+            }
+        } finally {
+            run.stop();
+        }
+        return await();
+    }
+
+    /** What the job has done, up to a moment ago. */
+    public JobStatus status() {
+        JobStatus.State state = outcome.handle((ended, failure) -> failure == null ? ended : JobStatus.State.FAILED)
+                .getNow(JobStatus.State.RUNNING);
+        return new JobStatus(state, run.metrics(), notices.counts());
+    }
+
+    /** Calls {@link #stop}. If the thread is interrupted meanwhile, the job still stops, but is not waited for. */
+    @Override
+    public void close() {
+        try {
+            stop();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void throwIfFailed() {
+        try {
+            outcome.getNow(JobStatus.State.RUNNING);
+        } catch (CompletionException e) {
+            throw failure(e.getCause());
+        }
+    }
+
+    /** A new exception each time, so that its stack trace is the caller's. */
+    private static RuntimeException failure(@Nullable Throwable cause) {
+        return cause instanceof UserException mistake
+                ? new DovetailException(mistake)
+                : new IllegalStateException("the job failed: " + cause, cause);
+    }
+}

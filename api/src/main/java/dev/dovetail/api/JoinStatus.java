@@ -1,0 +1,105 @@
+package dev.dovetail.api;
+
+import dev.dovetail.core.operator.Counter;
+import dev.dovetail.runtime.Metrics;
+
+/** What became of the rows that reached one join. */
+public final class JoinStatus {
+    private final Metrics.JoinMetrics metrics;
+
+    JoinStatus(Metrics.JoinMetrics metrics) {
+        this.metrics = metrics;
+    }
+
+    /** Such as {@code orders LEFT JOIN items}. */
+    public String name() {
+        return metrics.join().title();
+    }
+
+    /** Where it stands in the script, such as {@code job.sql:6:14}. */
+    public String place() {
+        return metrics.join().position().toString();
+    }
+
+    public Rows left() {
+        return new Rows(metrics.join().left().name(), metrics.left());
+    }
+
+    public Rows right() {
+        return new Rows(metrics.join().right().name(), metrics.right());
+    }
+
+    /** The rows of one side. */
+    public static final class Rows {
+        private final String name;
+        private final Metrics.InputMetrics metrics;
+
+        private Rows(String name, Metrics.InputMetrics metrics) {
+            this.name = name;
+            this.metrics = metrics;
+        }
+
+        /** The table or view that they come from. */
+        public String name() {
+            return name;
+        }
+
+        /** Rows that came as {@code +I} or {@code +U}. */
+        public long added() {
+            return count(Counter.ADDED);
+        }
+
+        /** Rows that came as {@code -U} or {@code -D}. */
+        public long retracted() {
+            return count(Counter.RETRACTED);
+        }
+
+        /** Added rows that have had a partner. */
+        public long matched() {
+            return count(Counter.MATCHED);
+        }
+
+        /** Added rows that have had no partner so far, and have neither expired nor been retracted. */
+        public long waiting() {
+            return count(Counter.WAITING);
+        }
+
+        public long expiredUnmatched() {
+            return count(Counter.EXPIRED_UNMATCHED);
+        }
+
+        /** Added rows that can never match, because of a NULL in their key. */
+        public long nullKeys() {
+            return count(Counter.NULL_KEY);
+        }
+
+        /** In a one-to-many join, children that found their parent but failed the join's other conditions. */
+        public long failedCondition() {
+            return count(Counter.FAILED_CONDITION);
+        }
+
+        /** In a one-to-many join, parents whose key was there already. The first parent wins. */
+        public long repeated() {
+            return count(Counter.REPEATED);
+        }
+
+        /** Retractions of rows that the join did not hold. */
+        public long unknownRetractions() {
+            return count(Counter.UNKNOWN_RETRACTION);
+        }
+
+        /** Rows that are in the join's state now. */
+        public long stored() {
+            return count(Counter.STORED);
+        }
+
+        /** The heap that this side's state holds. */
+        public long heapBytes() {
+            return metrics.heapBytes();
+        }
+
+        private long count(Counter counter) {
+            return metrics.counters().get(counter);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.dovetail.api;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.option.Options;
+import java.io.OutputStream;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A script, and how to run it. Not safe to share between threads. */
+public final class Script {
+    private final String name;
+    private final String text;
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final Map<String, Consumer<Change>> listeners = new HashMap<>();
+    private Map<String, String> environment = System.getenv();
+    private OutputStream output = System.out;
+    private InstantSource clock = InstantSource.system();
+    private Consumer<String> warnings =
+            warning -> System.getLogger("dev.dovetail").log(System.Logger.Level.WARNING, warning);
+
+    Script(String name, String text) {
+        this.name = name;
+        this.text = text;
+    }
+
+    /** Does what {@code --set} does: sets an option for the whole script, over any {@code SET} in it. */
+    public Script set(String key, String value) {
+        settings.put(key, value);
+        return this;
+    }
+
+    /** Where {@code ${NAME}} in an option's value comes from, in place of the process's environment. */
+    public Script environment(Map<String, String> variables) {
+        environment = Map.copyOf(variables);
+        return this;
+    }
+
+    /** Where print tables, bare queries and {@code EXPLAIN} write UTF-8 text, in place of standard output. */
+    public Script output(OutputStream stream) {
+        output = stream;
+        return this;
+    }
+
+    /** Takes warnings, from any thread, in place of the {@link System.Logger} named {@code dev.dovetail}. */
+    public Script onWarning(Consumer<String> listener) {
+        warnings = listener;
+        return this;
+    }
+
+    /**
+     * Takes the changes written to a table with {@code 'connector' = 'application'}, in order, on one of the job's
+     * threads. A slow listener slows the job, and one that throws fails it. It must not wait for the job.
+     */
+    public Script onChange(String table, Consumer<Change> listener) {
+        listeners.put(table, listener);
+        return this;
+    }
+
+    Script clock(InstantSource source) {
+        clock = source;
+        return this;
+    }
+
+    /**
+     * Describes what the script would run, and what each join would store. It opens no table.
+     *
+     * @throws DovetailException if the script has a mistake
+     */
+    public String explain() {
+        List<Action> actions = plan(Plugins.load(new ApplicationConnector(listeners)), new JobNotices(warnings));
+        return actions.stream()
+                .map(action ->
+                        action instanceof Action.Run run ? Explain.of(run.plan()) : ((Action.Show) action).text())
+                .collect(joining("\n"));
+    }
+
+    /**
+     * Plans the script, opens its tables and starts it. On return, where each source starts reading is settled.
+     *
+     * @throws DovetailException if the script has a mistake, or a table cannot be opened
+     */
+    public Job start() {
+        ApplicationConnector application = new ApplicationConnector(Map.copyOf(listeners));
+        Plugins plugins = Plugins.load(application);
+        JobNotices notices = new JobNotices(warnings);
+        List<Action> actions = plan(plugins, notices);
+        Host host = new Host(output, System.err, clock, environment, notices);
+        return DovetailException.translating(() -> {
+            application.checkListenersAreUsed();
+            return Job.start(new ScriptRun(actions, plugins, host), application, notices);
+        });
+    }
+
+    /**
+     * Runs the script until its input ends.
+     *
+     * @throws DovetailException if it cannot start, or fails
+     */
+    public JobStatus run() throws InterruptedException {
+        try (Job job = start()) {
+            return job.await();
+        }
+    }
+
+    private List<Action> plan(Plugins plugins, Notices notices) {
+        Options overrides = Options.ofText(settings, Position.of("--set"));
+        return DovetailException.translating(
+                () -> new ScriptPlanner(plugins, environment, notices).plan(name, text, overrides));
+    }
+}

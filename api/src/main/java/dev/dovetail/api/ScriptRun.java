@@ -1,0 +1,85 @@
+package dev.dovetail.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.runtime.Execution;
+import dev.dovetail.runtime.Metrics;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out a script's actions one after another. One thread advances it; any may stop it or look at it. */
+final class ScriptRun {
+    private final Deque<Action> remaining;
+    private final Plugins plugins;
+    private final Host host;
+    private final List<Execution> executions = new CopyOnWriteArrayList<>();
+    private volatile boolean stopping;
+
+    ScriptRun(List<Action> actions, Plugins plugins, Host host) {
+        remaining = new ArrayDeque<>(actions);
+        this.plugins = plugins;
+        this.host = host;
+    }
+
+    /** Goes as far as the next plan, and opens it. Null at the end of the script. */
+    @Nullable
+    Execution openNext() {
+        for (Action action = remaining.poll(); action != null; action = remaining.poll()) {
+            if (action instanceof Action.Run run) {
+                Execution execution = Execution.open(run.plan(), plugins, host);
+                executions.add(execution);
+                if (stopping) {
+                    execution.stop();
+                }
+                return execution;
+            }
+            show(((Action.Show) action).text());
+        }
+        return null;
+    }
+
+    /** Runs an opened plan, and the rest of the script after it. */
+    JobStatus.State runFrom(@Nullable Execution first) throws InterruptedException {
+        for (Execution execution = first; execution != null; execution = openNext()) {
+            if (!execution.run()) {
+                return execution.bounded() ? JobStatus.State.CUT_SHORT : JobStatus.State.STOPPED;
+            }
+        }
+        return JobStatus.State.FINISHED;
+    }
+
+    private void show(String text) {
+        try {
+            host.out().write((text.stripTrailing() + "\n").getBytes(UTF_8));
+            host.out().flush();
+        } catch (IOException e) {
+            throw new UserException(ErrorCode.UNAVAILABLE, "standard output", "cannot write: " + e.getMessage(), null)
+                    .causedBy(e);
+        }
+    }
+
+    void stop() {
+        stopping = true;
+        executions.forEach(Execution::stop);
+    }
+
+    /** As {@link Execution#sync}, for the plan that runs now. */
+    CompletableFuture<Boolean> sync() {
+        return executions.isEmpty()
+                ? CompletableFuture.completedFuture(false)
+                : executions.get(executions.size() - 1).sync();
+    }
+
+    List<Metrics> metrics() {
+        return executions.stream().map(Execution::metrics).toList();
+    }
+}

@@ -1,0 +1,130 @@
+package dev.dovetail.api;
+
+import static dev.dovetail.api.Change.Kind.DELETE;
+import static dev.dovetail.api.Change.Kind.INSERT;
+import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
+import static dev.dovetail.api.Change.Kind.UPDATE_BEFORE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Puts each input of a query beside the output that it causes. Its tables all have the columns {@code (k INT, v STRING)}:
+ * a, b and c take any change; parents (keyed by k), children and log take only inserts.
+ */
+final class Timeline {
+    private static final String TABLES = """
+            CREATE TABLE a (k INT, v STRING) WITH ('connector' = 'application', 'changelog-mode' = 'all');
+            CREATE TABLE b (k INT, v STRING) WITH ('connector' = 'application', 'changelog-mode' = 'all');
+            CREATE TABLE c (k INT, v STRING) WITH ('connector' = 'application', 'changelog-mode' = 'all');
+            CREATE TABLE parents (k INT, v STRING, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'application');
+            CREATE TABLE children (k INT, v STRING) WITH ('connector' = 'application');
+            CREATE TABLE log (k INT, v STRING) WITH ('connector' = 'application');
+            """;
+
+    private interface Action {
+        void apply(Job job, TestClock clock) throws InterruptedException;
+    }
+
+    private record Step(String label, Action action, List<String> output) {}
+
+    private final String query;
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final List<Step> steps = new ArrayList<>();
+
+    private Timeline(String query) {
+        this.query = query;
+    }
+
+    static Timeline timeline(String query) {
+        return new Timeline(query);
+    }
+
+    Timeline set(String key, String value) {
+        settings.put(key, value);
+        return this;
+    }
+
+    Timeline insert(String table, Integer key, String value) {
+        return push(table, Change.of(INSERT, key, value));
+    }
+
+    Timeline delete(String table, Integer key, String value) {
+        return push(table, Change.of(DELETE, key, value));
+    }
+
+    Timeline update(String table, Integer key, String before, String after) {
+        return push(table, Change.of(UPDATE_BEFORE, key, before), Change.of(UPDATE_AFTER, key, after));
+    }
+
+    Timeline push(String table, Change... changes) {
+        return step(
+                table + " " + List.of(changes), (job, clock) -> job.input(table).push(List.of(changes)));
+    }
+
+    Timeline afterSeconds(int seconds) {
+        return step(seconds + " s pass", (job, clock) -> clock.advance(Duration.ofSeconds(seconds)));
+    }
+
+    /** What the last step prints, in order. A step without this prints nothing. */
+    Timeline emits(String... lines) {
+        steps.get(steps.size() - 1).output().addAll(List.of(lines));
+        return this;
+    }
+
+    /** Checks the status of the query's last join. */
+    Timeline check(Consumer<JoinStatus> assertion) {
+        return step("check", (job, clock) -> {
+            List<JoinStatus> joins = job.status().joins();
+            assertion.accept(joins.get(joins.size() - 1));
+        });
+    }
+
+    Timeline warned(String text, long times) {
+        return step(
+                "warned",
+                (job, clock) -> assertThat(job.status().warningCounts()).anySatisfy((what, count) -> {
+                    assertThat(what).contains(text);
+                    assertThat(count).isEqualTo(times);
+                }));
+    }
+
+    Timeline leavesNoState() {
+        return step(
+                "no state",
+                (job, clock) -> assertThat(job.status().joins())
+                        .allSatisfy(join -> assertThat(List.of(
+                                        join.left().stored(), join.right().stored()))
+                                .containsOnly(0L)));
+    }
+
+    private Timeline step(String label, Action action) {
+        steps.add(new Step(label, action, new ArrayList<>()));
+        return this;
+    }
+
+    void verify() throws InterruptedException {
+        TestClock clock = new TestClock();
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        Script script =
+                Dovetail.script(TABLES + query).clock(clock).output(printed).onWarning(warning -> {});
+        settings.forEach(script::set);
+        try (Job job = script.start()) {
+            for (Step step : steps) {
+                step.action().apply(job, clock);
+                job.flush();
+                assertThat(printed.toString(UTF_8).lines())
+                        .as("step %d, %s", steps.indexOf(step) + 1, step.label())
+                        .containsExactlyElementsOf(step.output());
+                printed.reset();
+            }
+        }
+    }
+}
