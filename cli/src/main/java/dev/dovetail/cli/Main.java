@@ -1,0 +1,56 @@
+package dev.dovetail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.api.Dovetail;
+import dev.dovetail.api.DovetailException;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code dovetail} command. Standard output carries results only. */
+@Command(
+        name = "dovetail",
+        description = "Runs Flink SQL join scripts in one process.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = CommandLine.ScopeType.INHERIT)
+public final class Main {
+    static final int MISTAKE = 1;
+    static final int INTERNAL_ERROR = 70;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.ofProcess(), args));
+    }
+
+    static int run(Terminal terminal, String... args) {
+        return new CommandLine(new Main())
+                .addSubcommand(new RunCommand(terminal))
+                .addSubcommand(new ExplainCommand(terminal))
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, terminal))
+                .execute(args);
+    }
+
+    /** Shows a failure, and gives the exit status for it. */
+    static int report(Exception failure, Terminal terminal) {
+        if (failure instanceof DovetailException) {
+            terminal.say("error: " + failure.getMessage());
+            return MISTAKE;
+        }
+        terminal.say("error: this is a fault in Dovetail, not in your script. Please report it, with what follows.");
+        failure.printStackTrace(terminal.err());
+        return INTERNAL_ERROR;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"dovetail " + Dovetail.version()};
+        }
+    }
+}

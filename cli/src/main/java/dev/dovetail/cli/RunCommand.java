@@ -1,0 +1,52 @@
+package dev.dovetail.cli;
+
+import dev.dovetail.api.Job;
+import dev.dovetail.api.Script;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "run", description = "Runs a script until its input ends, or until Ctrl-C.")
+final class RunCommand implements Callable<Integer> {
+    private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(500);
+
+    private final Terminal terminal;
+
+    @Mixin
+    ScriptArguments arguments = new ScriptArguments();
+
+    RunCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        long started = System.nanoTime();
+        Script script = arguments.load(terminal);
+        try (GracefulExit exit = new GracefulExit()) {
+            Job job = script.start();
+            exit.guard(job);
+            int status = follow(job, started);
+            exit.reported(status);
+            return status;
+        }
+    }
+
+    private int follow(Job job, long started) throws InterruptedException {
+        ProgressLine progress = new ProgressLine();
+        try {
+            while (!job.await(PROGRESS_INTERVAL)) {
+                terminal.showProgress(progress.update(job.status(), since(started)));
+            }
+        } catch (RuntimeException e) {
+            return Main.report(e, terminal);
+        }
+        terminal.say(Summary.of(job.status(), since(started)));
+        return 0;
+    }
+
+    private static Duration since(long nanoTime) {
+        return Duration.ofNanos(System.nanoTime() - nanoTime);
+    }
+}

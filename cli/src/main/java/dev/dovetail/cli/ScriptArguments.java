@@ -1,0 +1,33 @@
+package dev.dovetail.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.api.Dovetail;
+import dev.dovetail.api.Script;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What every command that takes a script accepts. */
+final class ScriptArguments {
+    @Parameters(paramLabel = "SCRIPT", description = "A file of Flink SQL statements.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Sets an option for the whole script, over any SET in it.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    Script load(Terminal terminal) {
+        Script script = Dovetail.script(requireNonNull(file))
+                .output(terminal.out())
+                .onWarning(warning -> terminal.say("warning: " + warning));
+        settings.forEach(script::set);
+        return script;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dovetail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** The command's two streams. Messages go to standard error, where on a terminal they pass above a progress line. */
+final class Terminal {
+    private static final String ERASE_LINE = "\r\u001b[K";
+    private static final String NO_WRAP = "\u001b[?7l";
+    private static final String WRAP = "\u001b[?7h";
+
+    private final OutputStream out;
+    private final PrintStream err;
+    private final boolean interactive;
+    private final boolean sharesScreen;
+    private boolean progressShown;
+
+    /**
+     * @param interactive whether standard error is a terminal
+     * @param sharesScreen whether standard output is one too
+     */
+    Terminal(OutputStream out, PrintStream err, boolean interactive, boolean sharesScreen) {
+        this.out = out;
+        this.err = err;
+        this.interactive = interactive;
+        this.sharesScreen = interactive && sharesScreen;
+    }
+
+    /** Java cannot tell which of its streams are terminals, so the launcher says. */
+    static Terminal ofProcess() {
+        // Not System.out, which would hide a closed pipe.
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+        System.setOut(err); // whatever a library prints is no result
+        return new Terminal(
+                out, err, Boolean.getBoolean("dovetail.terminal.err"), Boolean.getBoolean("dovetail.terminal.out"));
+    }
+
+    OutputStream out() {
+        return sharesScreen ? new SharedScreen() : out;
+    }
+
+    PrintStream err() {
+        return err;
+    }
+
+    synchronized void say(String message) {
+        hideProgress();
+        err.println(message);
+    }
+
+    synchronized void showProgress(String line) {
+        if (interactive) {
+            err.print(ERASE_LINE + NO_WRAP + line + WRAP);
+            err.flush();
+            progressShown = true;
+        }
+    }
+
+    synchronized void hideProgress() {
+        if (progressShown) {
+            err.print(ERASE_LINE);
+            err.flush();
+            progressShown = false;
+        }
+    }
+
+    /** Standard output, when results must not land on the progress line. */
+    private final class SharedScreen extends OutputStream {
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            synchronized (Terminal.this) {
+                hideProgress();
+                out.write(bytes, offset, length);
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.dovetail.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MainTest {
+    @TempDir
+    Path folder;
+
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+
+    private int dovetail(String... args) {
+        return Main.run(new Terminal(out, new PrintStream(err, true, UTF_8), false, false), args);
+    }
+
+    private String script(String sql) throws IOException {
+        return Files.writeString(folder.resolve("job.sql"), sql).toString();
+    }
+
+    private String joinScript() throws IOException {
+        return script("""
+                CREATE VIEW a AS SELECT * FROM (VALUES (1), (2), (CAST(NULL AS INT))) AS t (k);
+                CREATE VIEW b AS SELECT * FROM (VALUES (1), (1)) AS t (k);
+                SELECT a.k FROM a JOIN b ON a.k = b.k;""");
+    }
+
+    @Test
+    void resultsGoToStandardOutputAndTheSummaryToStandardError() throws IOException {
+        assertThat(dovetail("run", joinScript())).isZero();
+
+        assertThat(out.toString(UTF_8)).isEqualTo("+I[1]\n+I[1]\n");
+        assertThat(err.toString(UTF_8))
+                .startsWith("a JOIN b at ")
+                .endsWith("5 rows read, 2 written.\n")
+                .contains("""
+                     rows in  matched  still waiting  expired unmatched  NULL key
+                  a        3        1              1                  0         1
+                  b        2        2              0                  0         0
+                """);
+    }
+
+    @Test
+    void explainShowsWhatSetChanges() throws IOException {
+        assertThat(dovetail("explain", "--set", "table.exec.state.ttl=36 h", joinScript()))
+                .isZero();
+
+        assertThat(out.toString(UTF_8)).contains("36 h").doesNotContain("+I");
+    }
+
+    @Test
+    void aMistakeIsOneMessageWithItsPlace() throws IOException {
+        assertThat(dovetail("run", script("\nSELECT * FROM nowhere"))).isEqualTo(1);
+
+        assertThat(out.size()).isZero();
+        assertThat(err.toString(UTF_8))
+                .startsWith("error: ")
+                .contains("job.sql:2:15", "nowhere")
+                .doesNotContain("\tat ");
+    }
+
+    @Test
+    void aMissingScriptIsNamed() {
+        assertThat(dovetail("run", "absent.sql")).isEqualTo(1);
+        assertThat(err.toString(UTF_8)).isEqualTo("error: absent.sql: cannot read the script: there is no such file\n");
+    }
+
+    @Test
+    void versionAndHelpAreResults() {
+        assertThat(dovetail("--version")).isZero();
+        assertThat(out.toString(UTF_8)).matches("dovetail \\d+\\.\\d+\\.\\d+\\R");
+        assertThat(dovetail("run", "--help")).isZero();
+        assertThat(out.toString(UTF_8)).contains("--set=KEY=VALUE");
+    }
+
+    @Test
+    void aBadCommandLineGetsTheUsage() {
+        assertThat(List.of(dovetail(), dovetail("run"), dovetail("run", "--set", "novalue", "job.sql")))
+                .containsOnly(2);
+        assertThat(out.size()).isZero();
+        assertThat(err.toString(UTF_8)).contains("Usage: dovetail");
+    }
+
+    @Test
+    void resultsAndMessagesEraseTheProgressLineFirst() throws IOException {
+        Terminal terminal = new Terminal(err, new PrintStream(err, true, UTF_8), true, true);
+        terminal.showProgress("busy");
+        terminal.out().write("+I[1]\n".getBytes(UTF_8));
+        terminal.showProgress("busy");
+        terminal.say("done");
+
+        String visible = err.toString(UTF_8).replaceAll("\u001b\\[\\?7[lh]", "").replaceAll("[^\n]*\r\u001b\\[K", "");
+        assertThat(err.toString(UTF_8)).contains("busy");
+        assertThat(visible).isEqualTo("+I[1]\ndone\n");
+    }
+}

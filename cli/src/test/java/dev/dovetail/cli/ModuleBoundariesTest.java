@@ -1,0 +1,82 @@
+package dev.dovetail.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the table of modules in docs/architecture.md. */
+class ModuleBoundariesTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.dovetail");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            core       | org.codehaus
+            sql        | dev.dovetail.core org.apache.calcite org.apache.flink.sql.parser com.google.common
+            formats    | dev.dovetail.core com.fasterxml.jackson
+            connectors | dev.dovetail.core org.apache.kafka
+            runtime    | dev.dovetail.core
+            api        | dev.dovetail.core dev.dovetail.sql dev.dovetail.runtime
+            cli        | dev.dovetail.api picocli
+            """)
+    void aModuleUsesOnlyWhatItMay(String module, String allowed) {
+        String[] packages = Stream.of(("java org.jspecify dev.dovetail." + module + " " + allowed).split(" ", -1))
+                .map(name -> name + "..")
+                .toArray(String[]::new);
+        classes()
+                .that()
+                .resideInAPackage("dev.dovetail." + module + "..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(packages)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void coreHasNoThreadsFilesSocketsOrClock() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.dovetail.core..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.lang\\.Thread|java\\.util\\.concurrent\\.(Executors?|ForkJoin|CompletableFuture).*|java\\.net\\..*Socket.*|java\\.nio\\.(file|channels)\\..*|java\\.io\\.File.*")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(InstantSource.class, "system")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void thePublicApiShowsNoInternalType() {
+        List<String> shown = PRODUCT.stream()
+                .filter(type -> type.getPackageName().equals("dev.dovetail.api")
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(type -> type.getMembers().stream())
+                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(member -> member.getAllInvolvedRawTypes().stream())
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.startsWith("dev.dovetail"))
+                .toList();
+        assertThat(shown).containsOnly("dev.dovetail.api");
+    }
+}
