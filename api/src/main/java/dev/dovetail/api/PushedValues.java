@@ -81,7 +81,7 @@ final class PushedValues {
             case TIME -> value instanceof LocalTime;
             case TIMESTAMP -> value instanceof LocalDateTime time && isSqlTime(time.toInstant(ZoneOffset.UTC));
             case TIMESTAMP_LTZ -> value instanceof Instant instant && isSqlTime(instant);
-            case INTERVAL_YEAR_MONTH -> value instanceof Period period && period.getDays() == 0;
+            case INTERVAL_YEAR_MONTH -> value instanceof Period period && period.equals(period.withDays(0));
             case INTERVAL_DAY_TIME -> value instanceof Duration;
             default -> false;
         };

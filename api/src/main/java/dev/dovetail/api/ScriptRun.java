@@ -8,6 +8,7 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.runtime.Execution;
 import dev.dovetail.runtime.Metrics;
+import dev.dovetail.sql.Action;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

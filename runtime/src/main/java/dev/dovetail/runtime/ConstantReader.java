@@ -6,6 +6,7 @@ import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.SourceReader;
 import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.expr.ExprCompiler;
 import dev.dovetail.core.expr.RowMapper;
 import dev.dovetail.core.plan.ConstantRows;
 import dev.dovetail.core.plan.Expr;

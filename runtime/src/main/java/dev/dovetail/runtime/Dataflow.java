@@ -3,6 +3,7 @@ package dev.dovetail.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.expr.ExprCompiler;
 import dev.dovetail.core.expr.RowMapper;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Join;

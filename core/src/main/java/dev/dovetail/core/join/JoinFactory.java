@@ -3,6 +3,7 @@ package dev.dovetail.core.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.expr.ExprCompiler;
 import dev.dovetail.core.expr.RowMapper;
 import dev.dovetail.core.operator.KeyExtractor;
 import dev.dovetail.core.operator.KeyedOperator;

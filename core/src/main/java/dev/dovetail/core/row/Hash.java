@@ -29,7 +29,7 @@ public final class Hash {
             // The last word may overlap the one before it.
             hash = mix(hash, Bytes.getLong(array, end - Long.BYTES));
         }
-        return (int) (hash * GOLDEN >>> 32);
+        return (int) ((hash * GOLDEN) >>> 32);
     }
 
     private static long mix(long hash, long word) {
