@@ -97,6 +97,12 @@ public final class ExprFactory {
         return build(Operators.REQUIRE_NOT_NULL, arguments, value.type().notNull(), position);
     }
 
+    /** Stops the job if a string or binary value does not have the length that its type says. */
+    public Expr requireLength(Expr value, String columnName, Position position) {
+        List<Expr> arguments = List.of(value, Expr.Literal.of(columnName, DataType.STRING));
+        return build(Operators.REQUIRE_LENGTH, arguments, value.type(), position);
+    }
+
     /** The field of a ROW at an index from 0. */
     public Expr field(Expr row, int index, Position position) {
         if (row.type().kind() != TypeKind.ROW) {

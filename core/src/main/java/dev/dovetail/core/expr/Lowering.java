@@ -109,6 +109,13 @@ final class Lowering {
                 Node refusal = Node.invoke(ColumnChecks.class, "refuseNull", site, as(String.class, arguments.get(1)));
                 yield new Node.Coalesce(List.of(value(arguments.get(0)), Forms.fromBytes(refusal, call.type())));
             }
+            case Operators.REQUIRE_LENGTH ->
+                Node.invoke(
+                        ColumnChecks.class,
+                        "requireLength",
+                        site,
+                        value(arguments.get(0)),
+                        as(String.class, arguments.get(1)));
             case Operators.COUNT_OVERLONG ->
                 Node.invoke(
                         ColumnChecks.class,

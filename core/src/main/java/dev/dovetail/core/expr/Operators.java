@@ -76,6 +76,9 @@ public final class Operators {
     /** A value and the name of the NOT NULL column that it goes to. */
     static final String REQUIRE_NOT_NULL = "$REQUIRE_NOT_NULL";
 
+    /** A string or binary value, and the name of the column of its type that it goes to. */
+    static final String REQUIRE_LENGTH = "$REQUIRE_LENGTH";
+
     /** A string that is about to be cut, the name of its column, and that column's length. */
     static final String COUNT_OVERLONG = "$COUNT_OVERLONG";
 

@@ -2,6 +2,8 @@ package dev.dovetail.core.expr.runtime;
 
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 
 /** Checks on values that are about to be written to a table. */
 public final class ColumnChecks {
@@ -12,6 +14,18 @@ public final class ColumnChecks {
         throw site.failure(
                 "column " + Messages.quote(column) + " is NOT NULL, but a row has NULL for it",
                 "filter such rows out, or SET 'table.exec.sink.not-null-enforcer' = 'DROP' to discard them");
+    }
+
+    public static Slice requireLength(CallSite site, Slice value, String column) {
+        DataType type = site.type();
+        int length = type.kind().isString() ? Texts.characterCount(value) : value.length();
+        boolean fixed = type.kind() == TypeKind.CHAR || type.kind() == TypeKind.BINARY;
+        if (fixed ? length != type.precision() : length > type.precision()) {
+            throw site.failure(
+                    "column " + Messages.quote(column) + " is " + type + ", but a row's value has length " + length,
+                    "SET 'table.exec.sink.type-length-enforcer' = 'TRIM_PAD' makes such values fit");
+        }
+        return value;
     }
 
     public static Slice countOverlong(CallSite site, Slice text, String column, long length) {
