@@ -194,12 +194,7 @@ final class SinkBinder {
                         exprs.cast(value, type.kind().isString() ? DataType.STRING : DataType.BYTES, place),
                         type,
                         place);
-            case ERROR ->
-                throw new UserException(
-                        ErrorCode.UNSUPPORTED,
-                        place,
-                        "the length enforcer 'ERROR' is not supported yet",
-                        "use 'TRIM_PAD'");
+            case ERROR -> exprs.requireLength(value, column.name(), place);
         };
     }
 }

@@ -17,12 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The STATE_TTL hints of one SELECT. They name items of its own FROM, by alias where there is one. */
 final class TtlHints {
-    private final Script script;
     private final Options hinted;
     private final List<String> offered = new ArrayList<>();
 
     TtlHints(Script script, SqlNodeList hints) {
-        this.script = script;
         this.hinted = Options.of(Hints.pairs(script, hints, "STATE_TTL"), Position.of(script.sourceName()));
     }
 

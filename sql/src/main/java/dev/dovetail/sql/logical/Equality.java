@@ -18,7 +18,7 @@ record Equality(Expr left, Expr right, boolean nullSafe) {
             return written;
         }
         return comesFrom(written.right, leftColumns) && comesFrom(written.left, rightColumns)
-                ? new Equality(written.right, written.left, written.nullSafe)
+                ? new Equality(/* left= */ written.right, /* right= */ written.left, written.nullSafe)
                 : null;
     }
 

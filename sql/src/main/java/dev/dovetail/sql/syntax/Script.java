@@ -78,7 +78,8 @@ public record Script(String sourceName, List<Statement> statements) {
         return new Script(sourceName, List.copyOf(statements));
     }
 
-    private static FlinkSqlParserImpl parserOf(String text) {
+    /** Its first token is a semicolon that the text does not have. */
+    static FlinkSqlParserImpl parserOf(String text) {
         // The parser reads its first token as it is made, so it is given one that cannot fail, in column 0.
         SimpleCharStream characters = new SimpleCharStream(new StringReader(";" + text), 1, 0) {
             {

@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.flink.sql.parser.impl.FlinkSqlParserImpl;
 import org.apache.flink.sql.parser.impl.FlinkSqlParserImplConstants;
 import org.apache.flink.sql.parser.impl.ParseException;
 import org.apache.flink.sql.parser.impl.Token;
@@ -112,13 +113,26 @@ final class SyntaxErrors {
             case "'" -> "this string is never closed";
             case "\"" -> "put text in 'single quotes' and names in `backticks`";
             case "CREATE", "INSERT", "SELECT", "SET", "DROP", "EXPLAIN" -> "is a semicolon missing before it?";
-            case "FROM", "WHERE", "ON", "JOIN", "AND", "OR", "AS", "WITH" -> null;
+            // The parser gives up on an operator as soon as it sees that no value follows.
+            case "=", "<", ">", "<=", ">=", "<>", "+", "/", "||", "AND", "OR" -> "it needs a value on each side";
+            case "FROM", "WHERE", "ON", "JOIN", "AS", "WITH" -> null;
             default ->
-                culprit.kind != FlinkSqlParserImplConstants.IDENTIFIER
-                                && WORD.matcher(culprit.image).matches()
-                        ? "it is a keyword; as a name it needs backticks: `" + culprit.image + "`"
-                        : null;
+                isReserved(culprit) ? "it is a keyword; as a name it needs backticks: `" + culprit.image + "`" : null;
         };
+    }
+
+    private static boolean isReserved(Token token) {
+        if (!WORD.matcher(token.image).matches()) {
+            return false;
+        }
+        try {
+            FlinkSqlParserImpl parser = Script.parserOf(token.image);
+            parser.getNextToken();
+            parser.SimpleIdentifier();
+            return false;
+        } catch (ParseException e) {
+            return true;
+        }
     }
 
     private static String describe(Token token) {
