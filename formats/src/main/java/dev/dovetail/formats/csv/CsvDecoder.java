@@ -1,6 +1,7 @@
 package dev.dovetail.formats.csv;
 
 import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
@@ -18,6 +19,7 @@ import java.util.List;
 /** Turns CSV records into rows, reading only the fields that are wanted. */
 final class CsvDecoder implements Decoder {
     private final int columnCount;
+    private final boolean skipsEmptyRows;
     private final int[] wanted;
     private final FieldReader[] readers;
     private final Options options;
@@ -28,11 +30,22 @@ final class CsvDecoder implements Decoder {
     private final ByteWriter value = new ByteWriter();
     private final Slice view = new Slice();
 
-    CsvDecoder(DataType columns, List<Integer> wanted, CsvDialect dialect, Options options, ErrorPolicy errors) {
+    CsvDecoder(
+            DataType columns,
+            List<Integer> wanted,
+            CsvDialect dialect,
+            Options options,
+            ErrorPolicy errors,
+            Framing framing) {
         this.options = options;
         this.errors = errors;
         this.wanted = wanted.stream().mapToInt(Integer::intValue).toArray();
         columnCount = columns.fields().size();
+        // Spreadsheets pad files with lines of delimiters. Where Flink can read such a line, it stays a row.
+        skipsEmptyRows = framing == Framing.FILE
+                && columnCount > 1
+                && !"".equals(options.find(CsvOptions.NULL_LITERAL))
+                && columns.fields().stream().anyMatch(field -> !FieldReader.hasEmptyValue(field.type()));
         readers = wanted.stream()
                 .map(index -> FieldReader.of(Column.record(columns).field(index), dialect, errors))
                 .toArray(FieldReader[]::new);
@@ -50,7 +63,9 @@ final class CsvDecoder implements Decoder {
             int next = scanner.scan(in, start, limit);
             // In a table of one column, an empty line is how an empty value is written.
             boolean isRecord = scanner.fieldCount() > 0 && (columnCount == 1 || !isBlank(in, start, next));
-            if (isRecord && read(in, start, next, start - offset)) {
+            if (isRecord && skipsEmptyRows && scanner.hasOnlyDelimiters()) {
+                errors.countEmptyRow(Utf8.decode(in, start, CsvScanner.findLineEnd(in, start, next)));
+            } else if (isRecord && read(in, start, next, start - offset)) {
                 out.accept(ChangeKind.INSERT, builder.finish());
             }
             start = next;

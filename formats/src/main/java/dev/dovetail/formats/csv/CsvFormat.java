@@ -39,7 +39,8 @@ public final class CsvFormat implements FormatFactory {
         return new ReadFormat() {
             @Override
             public Decoder newDecoder(Framing framing, Notices notices) {
-                return new CsvDecoder(columns, wanted, dialect, options, new ErrorPolicy(table, options, notices));
+                return new CsvDecoder(
+                        columns, wanted, dialect, options, new ErrorPolicy(table, options, notices), framing);
             }
 
             @Override

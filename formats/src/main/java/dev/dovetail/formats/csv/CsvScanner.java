@@ -32,6 +32,7 @@ final class CsvScanner {
     private int fieldCount;
     private Fault fault = Fault.NONE;
     private boolean terminated;
+    private int length;
 
     /** It keeps the places of this many fields, and only counts any more. */
     CsvScanner(CsvDialect dialect, int keptFields) {
@@ -47,6 +48,10 @@ final class CsvScanner {
     /** The fields of the record just scanned. A comment has none. */
     int fieldCount() {
         return fieldCount;
+    }
+
+    boolean hasOnlyDelimiters() {
+        return length == (fieldCount - 1) * dialect.delimiter.length;
     }
 
     Fault fault() {
@@ -85,6 +90,7 @@ final class CsvScanner {
             }
             at += dialect.delimiter.length;
         }
+        length = at - start;
         int next = passLineEnd(in, at, limit);
         terminated &= fault != Fault.UNCLOSED_QUOTE;
         return next;

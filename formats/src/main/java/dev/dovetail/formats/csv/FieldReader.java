@@ -1,6 +1,7 @@
 package dev.dovetail.formats.csv;
 
 import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.formats.text.BadValueException;
 import dev.dovetail.formats.text.Column;
@@ -18,8 +19,12 @@ abstract class FieldReader {
         this.column = column;
         this.dialect = dialect;
         this.errors = errors;
-        TypeKind kind = column.type().kind();
-        emptyIsNull = !kind.isString() && !kind.isBinary() && kind != TypeKind.ARRAY;
+        emptyIsNull = !hasEmptyValue(column.type());
+    }
+
+    /** Whether an empty field is a value of this type. */
+    static boolean hasEmptyValue(DataType type) {
+        return type.kind().isString() || type.kind().isBinary() || type.kind() == TypeKind.ARRAY;
     }
 
     static FieldReader of(Column column, CsvDialect dialect, ErrorPolicy errors) {

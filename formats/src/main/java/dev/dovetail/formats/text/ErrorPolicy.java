@@ -16,6 +16,7 @@ public final class ErrorPolicy {
     private final String wayOut;
     private final String skippedRecords;
     private final String nulledValues;
+    private final String emptyRows;
     private final Notices notices;
     /** Counted only once their record is known to be kept. */
     private final List<BadValueException> nulled = new ArrayList<>();
@@ -25,6 +26,7 @@ public final class ErrorPolicy {
         ignore = options.get(IGNORE_PARSE_ERRORS);
         wayOut = "; to skip what cannot be read, set '" + options.fullKey(IGNORE_PARSE_ERRORS) + "' = 'true'";
         skippedRecords = "bad records skipped in table " + Messages.quote(table);
+        emptyRows = "empty rows skipped in table " + Messages.quote(table);
         nulledValues = "bad values read as NULL in table " + Messages.quote(table);
     }
 
@@ -38,6 +40,11 @@ public final class ErrorPolicy {
             throw fault;
         }
         nulled.add(fault);
+    }
+
+    /** Counts a line that is no fault, but has been skipped because it holds no value at all. */
+    public void countEmptyRow(String line) {
+        notices.count(emptyRows, () -> "the line " + Messages.quote(line) + " holds no value");
     }
 
     public void keepRecord() {

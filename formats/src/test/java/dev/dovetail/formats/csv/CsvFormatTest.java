@@ -28,9 +28,18 @@ class CsvFormatTest {
 
     @Test
     void anEmptyFieldIsAnEmptyStringOrANullNumber() {
-        assertThat(csv(ID_AND_NAME).read(",\n 5 , x \n007,null")).containsExactly("[null, ]", "[5,  x ]", "[7, null]");
-        assertThat(csv(ID_AND_NAME, "null-literal", "").read(",")).containsExactly("[null, null]");
+        assertThat(csv(ID_AND_NAME).read("1,\n,a\n 5 , x \n007,null"))
+                .containsExactly("[1, ]", "[null, a]", "[5,  x ]", "[7, null]");
         assertThat(csv(ID_AND_NAME, "null-literal", "N").read("N,\"N\"")).containsExactly("[null, null]");
+    }
+
+    @Test
+    void aLineOfDelimitersIsSkippedAndCountedUnlessFlinkCouldReadIt() {
+        assertThat(csv(ID_AND_NAME).read("1,a\n,\r\n"))
+                .containsExactly("[1, a]", "empty rows skipped in table 't': the line ',' holds no value");
+        assertThat(csv(ID_AND_NAME, "null-literal", "").read(",")).containsExactly("[null, null]");
+        assertThat(csv(columns(STRING, STRING)).read(",")).containsExactly("[, ]");
+        assertThat(csv(ID_AND_NAME).read(Framing.MESSAGE, new byte[] {','})).containsExactly("[null, ]");
     }
 
     @Test
