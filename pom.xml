@@ -15,6 +15,7 @@
     <module>formats</module>
     <module>testkit</module>
     <module>connectors</module>
+    <module>state</module>
     <module>runtime</module>
     <module>api</module>
     <module>cli</module>
@@ -54,6 +55,11 @@
       <dependency>
         <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-state</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -33,6 +33,15 @@
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-state</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -31,6 +31,11 @@ record ApplicationSource(Inlet inlet) implements TableSource {
         return new Reader(inlet, columns);
     }
 
+    @Override
+    public void endedEarlier() {
+        inlet.end();
+    }
+
     private record Pushed(Inlet inlet, Slice changes) implements Chunk {
         @Override
         public int bytes() {

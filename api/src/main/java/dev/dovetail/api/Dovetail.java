@@ -3,7 +3,11 @@ package dev.dovetail.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.runtime.checkpoint.FolderReport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,6 +16,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Properties;
 
 /**
@@ -50,6 +55,17 @@ public final class Dovetail {
                     new UserException(ErrorCode.UNAVAILABLE, file.toString(), "cannot read the script: " + reason, null)
                             .causedBy(e));
         }
+    }
+
+    /**
+     * Checks a checkpoint folder's files, and describes for people what it holds. It changes nothing.
+     *
+     * @param folder a path or a {@code file:} URI, as in {@code 'execution.checkpointing.dir'}
+     * @throws DovetailException if there is no such folder, or a file is damaged
+     */
+    public static String describeCheckpoints(String folder) {
+        Options options = Options.ofText(Map.of(JobOptions.CHECKPOINT_DIR.key(), folder), Position.of("checkpoints"));
+        return DovetailException.translating(() -> FolderReport.of(options.get(JobOptions.CHECKPOINT_DIR)));
     }
 
     public static String version() {

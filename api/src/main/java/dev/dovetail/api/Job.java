@@ -3,6 +3,7 @@ package dev.dovetail.api;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.runtime.Execution;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -99,7 +100,7 @@ public final class Job implements AutoCloseable {
     }
 
     /**
-     * Joins the rows pushed so far, stops reading, flushes the sinks, and waits for all that.
+     * Joins the rows pushed so far, stops reading, takes a last checkpoint if it takes any, flushes the sinks, and waits for all that.
      *
      * @throws DovetailException if the job has failed
      */
@@ -113,6 +114,12 @@ public final class Job implements AutoCloseable {
             run.stop();
         }
         return await();
+    }
+
+    /** The number of the checkpoint that the job went on from. Empty if it started from nothing. */
+    public OptionalLong resumedFrom() {
+        Long checkpoint = run.resumedFrom();
+        return checkpoint == null ? OptionalLong.empty() : OptionalLong.of(checkpoint);
     }
 
     /** What the job has done, up to a moment ago. */

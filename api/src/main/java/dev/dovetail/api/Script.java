@@ -7,6 +7,7 @@ import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.option.Options;
+import dev.dovetail.runtime.CommitPoint;
 import dev.dovetail.sql.Action;
 import dev.dovetail.sql.Explain;
 import dev.dovetail.sql.ScriptPlanner;
@@ -26,6 +27,8 @@ public final class Script {
     private final Map<String, Consumer<Change>> listeners = new HashMap<>();
     private Map<String, String> environment = System.getenv();
     private OutputStream output = System.out;
+    private boolean fresh;
+    private Consumer<CommitPoint> commitObserver = point -> {};
     private InstantSource clock = InstantSource.system();
     private Consumer<String> warnings =
             warning -> System.getLogger("dev.dovetail").log(System.Logger.Level.WARNING, warning);
@@ -68,6 +71,17 @@ public final class Script {
         return this;
     }
 
+    /** Does what {@code --fresh} does: discards the checkpoints and stored state of earlier runs, and starts over. */
+    public Script fresh() {
+        fresh = true;
+        return this;
+    }
+
+    Script onCommitPoint(Consumer<CommitPoint> observer) {
+        commitObserver = observer;
+        return this;
+    }
+
     Script clock(InstantSource source) {
         clock = source;
         return this;
@@ -99,7 +113,7 @@ public final class Script {
         Host host = new Host(output, System.err, clock, environment, notices);
         return DovetailException.translating(() -> {
             application.checkListenersAreUsed();
-            return Job.start(new ScriptRun(actions, plugins, host), application, notices);
+            return Job.start(new ScriptRun(actions, plugins, host, fresh, commitObserver), application, notices);
         });
     }
 

@@ -6,8 +6,10 @@ import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.runtime.CommitPoint;
 import dev.dovetail.runtime.Execution;
 import dev.dovetail.runtime.Metrics;
+import dev.dovetail.runtime.RunOptions;
 import dev.dovetail.sql.Action;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -15,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a script's actions one after another. One thread advances it; any may stop it or look at it. */
@@ -22,10 +25,14 @@ final class ScriptRun {
     private final Deque<Action> remaining;
     private final Plugins plugins;
     private final Host host;
+    private final boolean fresh;
+    private final Consumer<CommitPoint> commitObserver;
     private final List<Execution> executions = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 
-    ScriptRun(List<Action> actions, Plugins plugins, Host host) {
+    ScriptRun(List<Action> actions, Plugins plugins, Host host, boolean fresh, Consumer<CommitPoint> commitObserver) {
+        this.fresh = fresh;
+        this.commitObserver = commitObserver;
         remaining = new ArrayDeque<>(actions);
         this.plugins = plugins;
         this.host = host;
@@ -36,7 +43,8 @@ final class ScriptRun {
     Execution openNext() {
         for (Action action = remaining.poll(); action != null; action = remaining.poll()) {
             if (action instanceof Action.Run run) {
-                Execution execution = Execution.open(run.plan(), plugins, host);
+                Execution execution = Execution.open(
+                        run.plan(), plugins, host, new RunOptions(executions.size(), fresh, commitObserver));
                 executions.add(execution);
                 if (stopping) {
                     execution.stop();
@@ -78,6 +86,11 @@ final class ScriptRun {
         return executions.isEmpty()
                 ? CompletableFuture.completedFuture(false)
                 : executions.get(executions.size() - 1).sync();
+    }
+
+    @Nullable
+    Long resumedFrom() {
+        return executions.isEmpty() ? null : executions.get(0).resumedFrom();
     }
 
     List<Metrics> metrics() {

@@ -1,8 +1,5 @@
 package dev.dovetail.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.PrintStream;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,8 +19,6 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        PrintStream out = new PrintStream(terminal.out(), true, UTF_8);
-        out.println(arguments.load(terminal).explain().stripTrailing());
-        return out.checkError() ? Main.MISTAKE : 0;
+        return terminal.printResult(arguments.load(terminal).explain());
     }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Runs a script until its input ends, or until Ctrl-C.")
 final class RunCommand implements Callable<Integer> {
@@ -16,6 +17,11 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     ScriptArguments arguments = new ScriptArguments();
 
+    @Option(
+            names = "--fresh",
+            description = "Discards the checkpoints and stored state of earlier runs, and starts over.")
+    boolean fresh;
+
     RunCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -25,8 +31,9 @@ final class RunCommand implements Callable<Integer> {
         long started = System.nanoTime();
         Script script = arguments.load(terminal);
         try (GracefulExit exit = new GracefulExit()) {
-            Job job = script.start();
+            Job job = (fresh ? script.fresh() : script).start();
             exit.guard(job);
+            job.resumedFrom().ifPresent(checkpoint -> terminal.say("Resumed from checkpoint " + checkpoint + "."));
             int status = follow(job, started);
             exit.reported(status);
             return status;

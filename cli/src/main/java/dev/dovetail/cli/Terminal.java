@@ -49,6 +49,13 @@ final class Terminal {
         return err;
     }
 
+    /** Prints a command's whole result, and gives its exit status. */
+    int printResult(String text) {
+        PrintStream stream = new PrintStream(out, true, UTF_8);
+        stream.println(text.stripTrailing());
+        return stream.checkError() ? Main.MISTAKE : 0;
+    }
+
     synchronized void say(String message) {
         hideProgress();
         err.println(message);

@@ -16,7 +16,7 @@ final class Command implements AutoCloseable {
     /** The project's root; tests run in their module's folder. */
     static final Path HOME = Path.of("..").toAbsolutePath().normalize();
 
-    private static final Duration PATIENCE = Duration.ofSeconds(120);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Process process;
     private final Path out;

@@ -29,12 +29,13 @@ class ModuleBoundariesTest {
             sql        | dev.dovetail.core org.apache.calcite org.apache.flink.sql.parser com.google.common
             formats    | dev.dovetail.core com.fasterxml.jackson
             connectors | dev.dovetail.core org.apache.kafka
+            state      | dev.dovetail.core org.rocksdb io.lettuce com.fasterxml.jackson
             runtime    | dev.dovetail.core
             api        | dev.dovetail.core dev.dovetail.sql dev.dovetail.runtime
             cli        | dev.dovetail.api picocli
             """)
     void aModuleUsesOnlyWhatItMay(String module, String allowed) {
-        String[] packages = Stream.of(("java org.jspecify dev.dovetail." + module + " " + allowed).split(" ", -1))
+        String[] packages = Stream.of(("java javax org.jspecify dev.dovetail." + module + " " + allowed).split(" ", -1))
                 .map(name -> name + "..")
                 .toArray(String[]::new);
         classes()
@@ -47,14 +48,14 @@ class ModuleBoundariesTest {
     }
 
     @Test
-    void coreHasNoThreadsFilesSocketsOrClock() {
+    void coreHasNoThreadsSocketsOrClock() {
         noClasses()
                 .that()
                 .resideInAPackage("dev.dovetail.core..")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
-                        "java\\.lang\\.Thread|java\\.util\\.concurrent\\.(Executors?|ForkJoin|CompletableFuture).*|java\\.net\\..*Socket.*|java\\.nio\\.(file|channels)\\..*|java\\.io\\.File.*")
+                        "java\\.lang\\.Thread|java\\.util\\.concurrent\\.(Executors?|ForkJoin|CompletableFuture).*|java\\.net\\..*Socket.*|java\\.nio\\.channels\\..*")
                 .orShould()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()

@@ -6,9 +6,7 @@ import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.expr.ExprCompiler;
 import dev.dovetail.core.expr.RowMapper;
 import dev.dovetail.core.plan.Calc;
-import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.PlanNode;
-import dev.dovetail.core.state.StateBackend;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,26 +32,25 @@ final class Dataflow implements AutoCloseable {
     Dataflow(
             PlanGraph graph,
             List<SourceFeed> feeds,
+            List<Stage> orderedStages,
             List<Sink> sinks,
-            StateBackend state,
-            int threads,
+            WorkerPool pool,
             Notices notices) {
         this.graph = graph;
         this.feeds = feeds;
         this.sinks = sinks;
+        this.pool = pool;
+        orderedStages.forEach(stage -> stages.put(stage.node(), stage));
         for (PlanNode node : graph.nodes()) {
-            if (node instanceof Join join) {
-                stages.put(join, new Stage(join, graph.soleCalcOf(join), feeds, state, notices));
-            } else if (node instanceof Calc calc && !isFused(calc)) {
+            if (node instanceof Calc calc && !isFused(calc)) {
                 mappers.put(
                         calc,
                         ExprCompiler.compile(List.of(calc.input().type()), calc.filter(), calc.projections(), notices));
             }
         }
-        for (int i = 0; i < threads; i++) {
+        for (int i = 0; i < pool.size(); i++) {
             workers.add(new Worker(this));
         }
-        pool = new WorkerPool(threads);
     }
 
     private boolean isFused(Calc calc) {
@@ -115,11 +112,10 @@ final class Dataflow implements AutoCloseable {
         return requireNonNull(mappers.get(calc)).get();
     }
 
-    /** Also lets go of the state, so that a job that ran out of memory can still report. */
+    /** Lets go of the state, so that a job that ran out of memory can still report. */
     @Override
     public void close() {
-        pool.close();
         workers.clear();
-        stages.clear();
+        stages.values().forEach(Stage::close);
     }
 }

@@ -2,27 +2,15 @@ package dev.dovetail.runtime;
 
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.Plugins;
-import dev.dovetail.core.connector.SinkWriter;
-import dev.dovetail.core.connector.TableSource;
-import dev.dovetail.core.option.JobOptions;
-import dev.dovetail.core.option.Options;
-import dev.dovetail.core.plan.ConstantRows;
-import dev.dovetail.core.plan.Insert;
 import dev.dovetail.core.plan.Plan;
-import dev.dovetail.core.plan.PlanNode;
-import dev.dovetail.core.plan.Scan;
-import dev.dovetail.core.plan.SinkTarget;
-import dev.dovetail.core.plan.Table;
-import dev.dovetail.core.state.StateBackend;
-import dev.dovetail.core.state.memory.MemoryBackend;
-import java.nio.file.Path;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.runtime.checkpoint.Manifest;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan. One thread calls {@link #run}; any may call the rest. */
@@ -30,16 +18,15 @@ public final class Execution {
     /** The longest pause between steps, and so how late rows may expire when there is no input. */
     private static final Duration TICK = Duration.ofMillis(100);
 
-    private static final long LARGEST_SPILL_THRESHOLD = 128 << 20;
-
     private final Host host;
     private final Resources resources;
     private final Doorbell doorbell = new Doorbell();
     private final Queue<CompletableFuture<Boolean>> syncRequests = new ConcurrentLinkedQueue<>();
     private final StepSizer sizer = new StepSizer();
     private final ChunkPicker picker;
-    private final Dataflow dataflow;
-    private final SinkPump pump;
+    private final OpenJob job;
+    private final @Nullable Checkpointer checkpointer;
+    private final @Nullable Long resumedFrom;
     private final boolean bounded;
     private volatile boolean stopping;
     private volatile boolean over;
@@ -52,67 +39,71 @@ public final class Execution {
     private byte @Nullable [] reserve = new byte[2 << 20];
 
     /** Opens the plan's sources and sinks. {@link #run} must follow, since it closes them. */
-    public static Execution open(Plan plan, Plugins plugins, Host host) {
+    public static Execution open(Plan plan, Plugins plugins, Host host, RunOptions options) {
         Resources resources = new Resources();
         try {
-            return new Execution(plan, plugins, host, resources);
+            return new Execution(new Blueprint(plan, plugins, host), host, options, resources);
         } catch (RuntimeException | Error e) {
             try (resources) {
                 throw e;
+            } catch (OutOfMemoryError full) {
+                throw MemoryGuard.explainAtStart().causedBy(full);
             }
         }
     }
 
-    private Execution(Plan plan, Plugins plugins, Host host, Resources resources) {
+    private Execution(Blueprint blueprint, Host host, RunOptions options, Resources resources) {
         this.host = host;
         this.resources = resources;
-        Options settings = plan.settings().resolve(host.environment());
-        PlanGraph graph = new PlanGraph(plan);
-
-        List<SourceFeed> feeds = new ArrayList<>();
-        boolean allBounded = true;
-        for (PlanNode node : graph.nodes()) {
-            if (node instanceof Scan scan) {
-                TableSource source = plugins.source(resolved(scan.table()));
-                allBounded &= source.bounded();
-                feeds.add(resources.add(
-                        new SourceFeed(node, source.open(scan.columns(), scan.metadata(), host), doorbell)));
-            } else if (node instanceof ConstantRows values) {
-                feeds.add(resources.add(new SourceFeed(node, new ConstantReader(values, host.notices()), doorbell)));
-            }
+        bounded = blueprint.bounded();
+        checkpointer = Checkpointer.recover(blueprint, host, options, resources);
+        Manifest resumed = checkpointer == null ? null : checkpointer.last();
+        resumedFrom = resumed == null ? null : resumed.number();
+        now = host.clock().millis();
+        if (resumed != null) {
+            warnOfResuming(resumed, blueprint.tables.all());
+            now = Math.max(now, resumed.timeMillis());
         }
-        bounded = allBounded;
-        picker = new ChunkPicker(feeds, () -> stopping);
-
-        List<Sink> sinks = new ArrayList<>();
-        for (Insert insert : plan.inserts()) {
-            SinkTarget target = insert.target();
-            SinkWriter writer =
-                    resources.add(plugins.sink(resolved(target.table())).open(target.metadata(), host));
-            sinks.add(new Sink(insert, writer, new Inbox<>()));
+        job = new OpenJob(blueprint, checkpointer, host, options.fresh(), doorbell, resources);
+        picker = new ChunkPicker(job.feeds, () -> stopping);
+        metrics = job.dataflow.metrics();
+        if (checkpointer != null && resumed == null) {
+            takeFirstCheckpoint(checkpointer);
         }
-        pump = resources.add(new SinkPump(sinks, stepMemories(settings), doorbell));
-
-        long threads = settings.get(
-                JobOptions.THREADS.withDefault((long) Runtime.getRuntime().availableProcessors()));
-        StateBackend state = resources.add(new MemoryBackend());
-        dataflow = resources.add(new Dataflow(graph, feeds, sinks, state, (int) threads, host.notices()));
-        metrics = dataflow.metrics();
     }
 
-    private Table resolved(Table table) {
-        return table.withOptions(table.options().resolve(host.environment()));
+    /** It holds before anything is read, which pins a start such as Kafka's latest offset. */
+    private void takeFirstCheckpoint(Checkpointer first) {
+        try {
+            first.take(job, now, false);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted");
+        }
     }
 
-    private static Supplier<StepMemory> stepMemories(Options settings) {
-        long shareOfHeap = Math.min(Runtime.getRuntime().maxMemory() / 16, LARGEST_SPILL_THRESHOLD);
-        long threshold = settings.get(JobOptions.SPILL_THRESHOLD.withDefault(shareOfHeap));
-        Path folder = Path.of(settings.get(JobOptions.SPILL_DIR.withDefault(System.getProperty("java.io.tmpdir"))));
-        return () -> new StepMemory(threshold, folder);
+    private void warnOfResuming(Manifest checkpoint, List<StateTable> tables) {
+        if (checkpoint.finished()) {
+            host.notices()
+                    .warn(
+                            "this job read all its input in an earlier run, so there is nothing left to do; --fresh runs it again");
+            return;
+        }
+        long outage = now - checkpoint.timeMillis();
+        List<String> outlived = tables.stream()
+                .filter(table -> table.expires() && table.ttlMillis() < outage)
+                .map(StateTable::name)
+                .toList();
+        if (!outlived.isEmpty()) {
+            host.notices()
+                    .warn("the job was down for " + outage / 1000 + " s, longer than the TTL of "
+                            + String.join(", ", outlived)
+                            + ": those stored rows expire now, and partners that came meanwhile will not find them");
+        }
     }
 
     /**
-     * Runs until the input ends or {@link #stop} is called, finishes the sinks, and closes everything.
+     * Runs until the input ends or {@link #stop} is called, takes a last checkpoint, finishes the sinks, and closes everything.
      *
      * @return whether the input ended
      */
@@ -124,13 +115,19 @@ public final class Execution {
                     int requests = syncRequests.size();
                     ended = step(requests == 0);
                     betweenSteps(requests);
+                    if (checkpointer != null && !ended && !stopping && checkpointer.isDue()) {
+                        checkpointer.take(job, now, false);
+                    }
                 }
-                metrics = dataflow.metrics();
-                pump.finish();
+                metrics = job.dataflow.metrics();
+                if (checkpointer != null) {
+                    checkpointer.take(job, now, true);
+                }
+                job.pump.finish();
                 return ended;
             } catch (OutOfMemoryError e) {
                 reserve = null;
-                metrics = dataflow.metrics();
+                metrics = job.dataflow.metrics();
                 throw MemoryGuard.explain(metrics).causedBy(e);
             }
         } finally {
@@ -140,14 +137,15 @@ public final class Execution {
     }
 
     private boolean step(boolean mayIdle) throws InterruptedException {
-        StepMemory memory = pump.nextMemory();
+        StepMemory memory = job.pump.nextMemory();
         List<ChunkPicker.Picked> chunks = picker.pick(sizer.cap());
         long inputBytes =
                 chunks.stream().mapToLong(picked -> picked.chunk().bytes()).sum();
         now = Math.max(now, host.clock().millis());
-        boolean ended = dataflow.step(chunks, inputBytes, now, memory);
+        boolean ended = job.dataflow.step(chunks, inputBytes, now, memory);
         sizer.observe(inputBytes, memory.produced());
-        pump.submit(memory);
+        job.pump.submit(memory);
+        job.state.endStep();
         if (mayIdle && chunks.isEmpty() && !ended) {
             doorbell.await(TICK);
         }
@@ -157,11 +155,11 @@ public final class Execution {
     private void betweenSteps(int requests) throws InterruptedException {
         if (requests > 0 || System.nanoTime() - lastMetricsNanos >= TICK.toNanos()) {
             lastMetricsNanos = System.nanoTime();
-            metrics = dataflow.metrics();
+            metrics = job.dataflow.metrics();
             MemoryGuard.check(metrics);
         }
         if (requests > 0) {
-            pump.drain();
+            job.pump.drain();
             for (int i = 0; i < requests; i++) {
                 syncRequests.remove().complete(true);
             }
@@ -186,6 +184,11 @@ public final class Execution {
     public void stop() {
         stopping = true;
         doorbell.ring();
+    }
+
+    /** The number of the checkpoint that it went on from, if any. */
+    public @Nullable Long resumedFrom() {
+        return resumedFrom;
     }
 
     /** Whether all its sources come to an end. */

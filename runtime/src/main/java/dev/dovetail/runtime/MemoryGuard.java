@@ -23,8 +23,7 @@ final class MemoryGuard {
 
     static UserException explain(Metrics metrics) {
         long heap = Runtime.getRuntime().maxMemory();
-        String moreHeap = "give the JVM more than its " + heap / MEGABYTE + " MB, as in JAVA_OPTS=-Xmx"
-                + heap * 2 / MEGABYTE + "m";
+        String moreHeap = moreHeap();
         if (stateBytes(metrics) < heap / 10) {
             return new UserException(
                     ErrorCode.OUT_OF_MEMORY,
@@ -45,7 +44,22 @@ final class MemoryGuard {
                 ErrorCode.OUT_OF_MEMORY,
                 join.position(),
                 problem,
-                ttl + " 'table.exec.state.ttl' or the STATE_TTL hint, or " + moreHeap);
+                ttl
+                        + " 'table.exec.state.ttl' or the STATE_TTL hint, keep state on disk with 'state.backend.type' = 'rocksdb', or "
+                        + moreHeap);
+    }
+
+    static UserException explainAtStart() {
+        return new UserException(
+                ErrorCode.OUT_OF_MEMORY,
+                (String) null,
+                "out of memory while opening the job and loading its state",
+                moreHeap());
+    }
+
+    private static String moreHeap() {
+        long megabytes = Runtime.getRuntime().maxMemory() / MEGABYTE;
+        return "give the JVM more than its " + megabytes + " MB, as in JAVA_OPTS=-Xmx" + megabytes * 2 + "m";
     }
 
     private static long stateBytes(Metrics metrics) {

@@ -3,6 +3,7 @@ package dev.dovetail.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.ExpiredRows;
 import dev.dovetail.core.plan.Insert;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanNode;
@@ -34,7 +35,9 @@ final class PlanGraph {
             List<PlanNode> inputs = node.inputs();
             for (int input = 0; input < inputs.size(); input++) {
                 visit(inputs.get(input));
-                readersOf(inputs.get(input)).add(new Edge(node, input));
+                if (!(node instanceof ExpiredRows)) {
+                    readersOf(inputs.get(input)).add(new Edge(node, input));
+                }
             }
             readers.put(node, new ArrayList<>());
         }

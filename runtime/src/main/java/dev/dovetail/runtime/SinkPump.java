@@ -6,10 +6,11 @@ import dev.dovetail.core.row.Slice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +43,7 @@ final class SinkPump implements AutoCloseable {
 
     /** Memory for the next step, as soon as the sinks are done with some. */
     StepMemory nextMemory() throws InterruptedException {
-        StepMemory memory = null;
-        while (memory == null) {
-            Threads.rethrow(failure);
-            memory = freeMemories.poll(IDLE_TICK.toMillis(), TimeUnit.MILLISECONDS);
-        }
-        return memory;
+        return take(freeMemories);
     }
 
     /** Takes what the step has left in the sinks' inboxes, and its memory with it. */
@@ -71,26 +67,54 @@ final class SinkPump implements AutoCloseable {
 
     /** Returns once the sinks have been given everything submitted. */
     void drain() throws InterruptedException {
-        runAndWait(() -> {});
+        forEachSink(writer -> {});
+    }
+
+    /** Has the sinks prepare for a checkpoint, while the caller does its own part. */
+    Pending<List<byte[]>> prepare(boolean last) {
+        return call(
+                () -> sinks.stream().map(sink -> sink.writer().prepare(last)).toList());
+    }
+
+    void publish() throws InterruptedException {
+        forEachSink(SinkWriter::publish);
     }
 
     /** Writes what is left, and makes it durable. */
     void finish() throws InterruptedException {
-        runAndWait(() -> {
-            sinks.forEach(sink -> sink.writer().finish());
+        forEachSink(writer -> {
             finished = true;
+            writer.finish();
         });
     }
 
-    private void runAndWait(Runnable action) throws InterruptedException {
-        CountDownLatch done = new CountDownLatch(1);
-        work.add(() -> {
-            action.run();
-            done.countDown();
-        });
-        while (!done.await(IDLE_TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+    /** The answer to something that the sinks' thread has been asked to do. */
+    interface Pending<T> {
+        T await() throws InterruptedException;
+    }
+
+    private void forEachSink(Consumer<SinkWriter> action) throws InterruptedException {
+        call(() -> {
+                    sinks.forEach(sink -> action.accept(sink.writer()));
+                    return true;
+                })
+                .await();
+    }
+
+    private <T> Pending<T> call(Supplier<T> action) {
+        BlockingQueue<T> answer = new ArrayBlockingQueue<>(1);
+        work.add(() -> answer.add(action.get()));
+        return () -> take(answer);
+    }
+
+    /** Waits for the sinks' thread to fill a queue, or to fail. */
+    private <T> T take(BlockingQueue<T> queue) throws InterruptedException {
+        T item = null;
+        while (item == null) {
             Threads.rethrow(failure);
+            item = queue.poll(IDLE_TICK.toMillis(), TimeUnit.MILLISECONDS);
         }
+        return item;
     }
 
     private void release(StepMemory memory) {

@@ -87,6 +87,7 @@ final class SourceFeed implements AutoCloseable {
         }
         queuedBytes -= chunk.bytes();
         progress = chunk.progress();
+        reader.taken(chunk);
         lastTakenNanos = System.nanoTime();
         notifyAll();
         return chunk;

@@ -6,6 +6,7 @@ import dev.dovetail.core.operator.Counters;
 import dev.dovetail.core.operator.KeyedOperator;
 import dev.dovetail.core.operator.KeyedOperatorFactory;
 import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.ExpiredRows;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.PlanNode;
 import dev.dovetail.core.row.ByteWriter;
@@ -14,10 +15,13 @@ import dev.dovetail.core.row.Key;
 import dev.dovetail.core.row.KeyedBatch;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateTables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A stateful node at run time: an operator for each key group, and the changes that the current step has for them. */
@@ -27,6 +31,7 @@ final class Stage {
 
     private final Join join;
     private final PlanNode output;
+    private final @Nullable PlanNode expiredRows;
     private final KeyedOperatorFactory factory;
     private final List<KeyedOperator> operators = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
@@ -43,11 +48,16 @@ final class Stage {
         }
     }
 
-    /** The operators also do the work of {@code fused}, if it is given. */
-    Stage(Join join, @Nullable Calc fused, List<SourceFeed> feeds, StateBackend state, Notices notices) {
+    Stage(Join join, PlanGraph graph, StateTables tables, Notices notices) {
         this.join = join;
+        Calc fused = graph.soleCalcOf(join);
         output = fused == null ? join : fused;
-        factory = new JoinFactory(join, fused, notices);
+        expiredRows = graph.nodes().contains(new ExpiredRows(join)) ? new ExpiredRows(join) : null;
+        factory = new JoinFactory(join, fused, expiredRows != null, tables, notices);
+    }
+
+    /** Makes its operators. The counters are those of the checkpoint that the job resumes, if any. */
+    void open(StateBackend state, List<SourceFeed> feeds, List<Map<String, Long>> savedCounters) {
         for (PlanNode input : join.inputs()) {
             Set<PlanNode> sources = PlanGraph.sourcesOf(input);
             inputs.add(new Input(
@@ -56,9 +66,38 @@ final class Stage {
         for (int group = 0; group < Key.GROUPS; group++) {
             operators.add(factory.newOperator(state, group));
         }
+        // Only sums over all groups are ever shown, so any one may carry the past.
+        for (int input = 0; input < savedCounters.size(); input++) {
+            operators.get(0).counters(input).addAll(savedCounters.get(input));
+        }
     }
 
-    /** The node whose rows it emits. */
+    /** Lets go of its state. */
+    void close() {
+        operators.clear();
+    }
+
+    PlanNode node() {
+        return join;
+    }
+
+    String title() {
+        return join.title();
+    }
+
+    /** The node of its expired rows, if the plan reads them. */
+    @Nullable
+    PlanNode expiredRows() {
+        return expiredRows;
+    }
+
+    List<Map<String, Long>> savedCounters() {
+        return IntStream.range(0, inputs.size())
+                .mapToObj(input -> inputMetrics(input).counters().byName())
+                .toList();
+    }
+
+    /** The node whose rows it emits: its own, or a Calc over it whose work its operators do too. */
     PlanNode output() {
         return output;
     }
@@ -113,9 +152,9 @@ final class Stage {
     }
 
     /** Runs one key group's part of the step, gathering its changes in the buffer. */
-    void run(int group, long now, ByteWriter buffer, ChangeConsumer out) {
+    void run(int group, long now, ByteWriter buffer, ChangeConsumer out, ChangeConsumer expired) {
         KeyedOperator operator = operators.get(group);
-        operator.advanceTo(now);
+        operator.advanceTo(now, expired);
         for (int index : factory.inputOrder()) {
             Input input = inputs.get(index);
             for (int next = 0; next < input.blocks.size(); ) {

@@ -23,13 +23,15 @@ final class Worker {
     private final Dataflow dataflow;
     private final Map<PlanNode, ChangeConsumer> consumers = new HashMap<>();
     private final Map<SourceFeed, Consumer<Chunk>> decoders = new HashMap<>();
-    private final Map<Stage, ChangeConsumer> stageOutputs = new HashMap<>();
+    private final Map<Stage, StageOutputs> stageOutputs = new HashMap<>();
     private final List<Outlet> outlets = new ArrayList<>();
     private final ByteWriter batch = new ByteWriter();
     private final ByteWriter scratch = new ByteWriter();
     private long rowsRead;
     private int task;
     private @Nullable StepMemory memory;
+
+    private record StageOutputs(ChangeConsumer rows, ChangeConsumer expired) {}
 
     Worker(Dataflow dataflow) {
         this.dataflow = dataflow;
@@ -46,13 +48,19 @@ final class Worker {
     /** Runs a key group of a stage, and takes its output as far. */
     void run(int taskNumber, StepMemory stepMemory, Stage stage, int group, long now) {
         begin(taskNumber, stepMemory);
-        stage.run(group, now, batch, stageOutputs.computeIfAbsent(stage, key -> consumerOf(key.output())));
+        StageOutputs outputs = stageOutputs.computeIfAbsent(stage, this::wire);
+        stage.run(group, now, batch, outputs.rows(), outputs.expired());
         outlets.forEach(Outlet::flush);
     }
 
     private void begin(int taskNumber, StepMemory stepMemory) {
         task = taskNumber;
         memory = stepMemory;
+    }
+
+    private StageOutputs wire(Stage stage) {
+        PlanNode expired = stage.expiredRows();
+        return new StageOutputs(consumerOf(stage.output()), expired == null ? (kind, row) -> {} : consumerOf(expired));
     }
 
     private Consumer<Chunk> newDecoder(SourceFeed feed) {

@@ -1,10 +1,13 @@
 package dev.dovetail.runtime;
 
+import dev.dovetail.core.row.Key;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs numbered tasks on a fixed set of workers. The calling thread is worker 0. */
@@ -40,6 +43,19 @@ final class WorkerPool implements AutoCloseable {
         }
         current.work(0);
         current.await();
+    }
+
+    int size() {
+        return helpers.size() + 1;
+    }
+
+    void forEachGroup(IntConsumer task) {
+        try {
+            run(Key.GROUPS, true, (worker, group) -> task.accept(group));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted");
+        }
     }
 
     private void help(int worker) {

@@ -5,6 +5,7 @@ import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.option.JobOptions;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.ConstantRows;
+import dev.dovetail.core.plan.ExpiredRows;
 import dev.dovetail.core.plan.Insert;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
@@ -53,7 +54,7 @@ public final class Explain {
         List<String> lines = describe(node);
         line(indent + "+- ", lines.get(0));
         String inner = indent + (last ? "   " : "|  ");
-        List<PlanNode> inputs = node.inputs();
+        List<PlanNode> inputs = node instanceof ExpiredRows ? List.of() : node.inputs();
         lines.subList(1, lines.size()).forEach(detail -> line(inner + "|  ", detail));
         for (int i = 0; i < inputs.size(); i++) {
             node(inputs.get(i), inner, i == inputs.size() - 1);
@@ -68,6 +69,10 @@ public final class Explain {
         if (node instanceof ConstantRows constants) {
             int count = constants.rows().size();
             return List.of("Values, " + count + (count == 1 ? " row: " : " rows: ") + columns(constants));
+        }
+        if (node instanceof ExpiredRows expired) {
+            return List.of("Rows that expire unmatched in " + expired.join().title() + " ("
+                    + expired.join().position() + ")");
         }
         if (node instanceof Calc calc) {
             return calc(calc);

@@ -8,6 +8,7 @@ import dev.dovetail.core.plan.Insert;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.Table;
 import dev.dovetail.sql.bind.Connectors;
+import dev.dovetail.sql.physical.ExpiredRowsTable;
 import dev.dovetail.sql.physical.Nodes;
 import dev.dovetail.sql.physical.Plans;
 import dev.dovetail.sql.setting.Settings;
@@ -29,14 +30,18 @@ final class Schedule {
     private final Position position;
 
     /** An INSERT, a SELECT or a statement set. */
-    private record Pending(List<Insert> inserts, Map<String, OptionValue> settings, boolean bounded) {}
+    private record Pending(
+            List<Insert> inserts,
+            @Nullable ExpiredRowsTable expired,
+            Map<String, OptionValue> settings,
+            boolean bounded) {}
 
     Schedule(Connectors connectors, Position position) {
         this.connectors = connectors;
         this.position = position;
     }
 
-    void add(List<Insert> inserts, Settings settings) {
+    void add(List<Insert> inserts, @Nullable ExpiredRowsTable expired, Settings settings) {
         List<Table> read = inserts.stream()
                 .flatMap(insert -> Nodes.scans(insert.input()).stream())
                 .map(Scan::table)
@@ -48,14 +53,14 @@ final class Schedule {
         }
         boolean bounded =
                 read.stream().allMatch(table -> connectors.source(table).bounded());
-        pending.add(new Pending(inserts, settings.ofJob(), bounded));
+        pending.add(new Pending(inserts, expired, settings.ofJob(), bounded));
         if (synchronous) {
             start(statement -> statement.bounded() || !bounded);
         }
     }
 
-    void show(List<Insert> inserts, Settings settings) {
-        actions.add(new Action.Show(Explain.of(Plans.of(inserts, Options.of(settings.ofJob(), position)))));
+    void show(List<Insert> inserts, @Nullable ExpiredRowsTable expired, Settings settings) {
+        actions.add(new Action.Show(Explain.of(Plans.of(inserts, expired, Options.of(settings.ofJob(), position)))));
     }
 
     List<Action> finish() {
@@ -66,15 +71,17 @@ final class Schedule {
     private void start(Predicate<Pending> chosen) {
         List<Insert> inserts = new ArrayList<>();
         Map<String, OptionValue> settings = new LinkedHashMap<>();
+        ExpiredRowsTable expired = null;
         for (Pending statement : pending) {
             if (chosen.test(statement)) {
                 inserts.addAll(statement.inserts());
                 settings.putAll(statement.settings());
+                expired = statement.expired() == null ? expired : statement.expired();
             }
         }
         pending.removeIf(chosen);
         if (!inserts.isEmpty()) {
-            actions.add(new Action.Run(Plans.of(inserts, Options.of(settings, position))));
+            actions.add(new Action.Run(Plans.of(inserts, expired, Options.of(settings, position))));
         }
     }
 

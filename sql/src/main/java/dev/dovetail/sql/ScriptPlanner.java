@@ -30,7 +30,7 @@ public final class ScriptPlanner {
         return new Session(
                         Script.parse(sourceName, script),
                         new Connectors(plugins, environment),
-                        new Settings(settings, environment),
+                        new Settings(settings, plugins, environment),
                         notices)
                 .plan();
     }

@@ -70,13 +70,13 @@ final class Session {
                 settings.reset(reset.getKeyString(), script.at(reset.getKey()));
             }
         } else if (node instanceof SqlRichExplain explain) {
-            schedule.show(inserts(explain.getStatement(), position), settings);
+            schedule.show(inserts(explain.getStatement(), position), binder.expiredRowsTable(), settings);
         } else if (node instanceof SqlBeginStatementSet) {
-            schedule.add(insertsUntilEnd(position), settings);
+            schedule.add(insertsUntilEnd(position), binder.expiredRowsTable(), settings);
         } else if (node instanceof SqlEndStatementSet) {
             throw new UserException(ErrorCode.SYNTAX, position, "END has no BEGIN STATEMENT SET before it", null);
         } else if (!binder.define(node)) {
-            schedule.add(inserts(node, position), settings);
+            schedule.add(inserts(node, position), binder.expiredRowsTable(), settings);
         }
     }
 

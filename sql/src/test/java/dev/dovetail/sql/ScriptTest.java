@@ -122,12 +122,6 @@ class ScriptTest {
     }
 
     @Test
-    void aCheckpointIntervalAloneWarns() {
-        planning.bare("SET 'execution.checkpointing.interval' = '10 s'");
-        assertThat(planning.warnings).singleElement().asString().contains("no checkpoints are taken");
-    }
-
-    @Test
     void connectorsSeeTheEnvironmentButPlansDoNotHoldIt() {
         planning.environment.put("CHANGING", "true");
         Plan plan = planning.plans("SELECT * FROM a /*+ OPTIONS('updates' = '${CHANGING}', 'password' = '${UNSET}') */")

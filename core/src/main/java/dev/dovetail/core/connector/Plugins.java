@@ -4,16 +4,19 @@ import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.format.FormatFactory;
+import dev.dovetail.core.option.JobOptions;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.state.StateBackendFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** The connectors and formats that a job can use. */
+/** The connectors, formats and stores that a job can use. */
 public final class Plugins {
     public static final Option<String> CONNECTOR = Option.text("connector");
 
@@ -21,10 +24,14 @@ public final class Plugins {
 
     private final Map<String, ConnectorFactory> connectors = new TreeMap<>();
     private final Map<String, FormatFactory> formats = new TreeMap<>();
+    private final Map<String, StateBackendFactory> stores = new TreeMap<>();
 
+    /** These connectors and formats, and the stores on the class path. */
     public Plugins(Iterable<? extends ConnectorFactory> connectors, Iterable<? extends FormatFactory> formats) {
         connectors.forEach(connector -> this.connectors.put(connector.name(), connector));
         formats.forEach(format -> this.formats.put(format.name(), format));
+        ServiceLoader.load(StateBackendFactory.class, Plugins.class.getClassLoader())
+                .forEach(store -> stores.put(store.name(), store));
     }
 
     /** Everything on the class path, and these connectors too. */
@@ -44,6 +51,18 @@ public final class Plugins {
     /** Checks a table, whose options have been resolved, for writing. */
     public TableSink sink(Table table) {
         return checkedConnector(table).sink(table, this);
+    }
+
+    /** The store that a job's settings ask for. */
+    public StateBackendFactory stateBackend(Options settings) {
+        return named(stores, "state backend", settings, JobOptions.STATE_BACKEND);
+    }
+
+    /** Every setting that travels in a plan. */
+    public List<Option<?>> jobOptions() {
+        return Stream.concat(
+                        JobOptions.ALL.stream(), stores.values().stream().flatMap(store -> store.options().stream()))
+                .toList();
     }
 
     /** The format that an option such as {@code value.format} names. */

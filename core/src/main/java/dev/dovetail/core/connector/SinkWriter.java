@@ -17,10 +17,26 @@ public interface SinkWriter extends AutoCloseable {
      */
     void endStep();
 
-    /** Makes everything written durable and visible. Called once, when the input ends or the job is stopped. */
+    /**
+     * Makes everything written so far durable, for a checkpoint. An exactly-once sink does not show it yet.
+     *
+     * @param last whether the job ends with this checkpoint
+     * @return what a later run needs to publish it, or no bytes
+     */
+    default byte[] prepare(boolean last) {
+        return new byte[0];
+    }
+
+    /** Says that the checkpoint holds, so that what was prepared may be shown. */
+    default void publish() {}
+
+    /**
+     * Makes everything written durable and visible. Called once, when the input ends or the job is stopped, and after the
+     * last checkpoint if there are any.
+     */
     void finish();
 
-    /** Frees its resources, after {@link #finish} or after a failure. */
+    /** Frees its resources, after {@link #finish} or after a failure. What was prepared must outlive it. */
     @Override
     void close();
 }

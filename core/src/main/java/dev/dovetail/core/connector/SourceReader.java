@@ -1,5 +1,6 @@
 package dev.dovetail.core.connector;
 
+import dev.dovetail.core.checkpoint.SourcePosition;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,17 @@ public interface SourceReader extends AutoCloseable {
 
     /** A decoder for one thread at a time. */
     ChunkDecoder newDecoder();
+
+    /** Says that a chunk is part of a step. The step loop calls it for each chunk in order, before the chunk is decoded. */
+    default void taken(Chunk chunk) {}
+
+    /** Just after the last chunk {@link #taken}, however far fetching has run ahead. The step loop calls it. */
+    default SourcePosition position() {
+        return SourcePosition.NONE;
+    }
+
+    /** Says that a checkpoint with this position holds. The step loop calls it, so it must not wait. */
+    default void committed(SourcePosition position) {}
 
     @Override
     void close();

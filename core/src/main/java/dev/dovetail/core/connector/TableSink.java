@@ -1,15 +1,26 @@
 package dev.dovetail.core.connector;
 
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.Transaction;
 import dev.dovetail.core.plan.SinkTarget;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A table that can be written. */
 public interface TableSink {
     /** Whether it takes updates and deletes. */
     boolean acceptsUpdates();
+
+    /**
+     * Whether it keeps one row for each primary key. It is then sent no {@code -U}: an add sets its key's row, and a
+     * {@code -D} removes it. The changes of one key come in order.
+     */
+    default boolean upserts() {
+        return false;
+    }
 
     /** The metadata columns that it can write, by key. */
     default Map<String, DataType> metadata() {
@@ -18,4 +29,21 @@ public interface TableSink {
 
     /** Connects, to write rows as {@link SinkTarget} lays them out. It fails as {@link TableSource#open} does. */
     SinkWriter open(List<Field> metadata, Host host);
+
+    /**
+     * As {@link #open}, in a job that takes checkpoints.
+     *
+     * @param id its number among the job's sinks, the same in every run
+     * @param prepared what {@link SinkWriter#prepare} returned for the checkpoint that the job resumes, if any. The sink
+     *     publishes that, unless it has already, and discards whatever this job wrote after it.
+     */
+    default SinkWriter open(
+            List<Field> metadata, Host host, Checkpointing checkpointing, int id, byte @Nullable [] prepared) {
+        return open(metadata, host);
+    }
+
+    /** The transaction that it writes in, if any. All a job's sinks that have one give the same object. */
+    default @Nullable Transaction transaction(Checkpointing checkpointing, Host host) {
+        return null;
+    }
 }

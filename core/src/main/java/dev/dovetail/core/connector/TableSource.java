@@ -11,6 +11,11 @@ import java.util.Map;
 public interface TableSource {
     boolean insertOnly();
 
+    /** Whether an update comes as its new row alone, and a delete as its key alone. Such a table has a primary key. */
+    default boolean upserts() {
+        return false;
+    }
+
     /** Whether its input ends. */
     boolean bounded();
 
@@ -18,6 +23,22 @@ public interface TableSource {
     default Map<String, DataType> metadata() {
         return Map.of();
     }
+
+    /**
+     * Says, with no secret or address, what it reads: its topics or its path, and whatever else must stay the same for a
+     * saved position to hold. Checkpoints store this text, so its form must never change.
+     */
+    default String identity() {
+        return "";
+    }
+
+    /** As {@link #open}, but goes on from the bytes of a {@link SourceReader#position}. */
+    default SourceReader resume(List<Integer> columns, List<Field> metadata, Host host, byte[] position) {
+        return open(columns, metadata, host);
+    }
+
+    /** Called in place of opening it, when its input had ended by the checkpoint that the job resumes. */
+    default void endedEarlier() {}
 
     /**
      * Connects, and fixes where reading starts. What is missing or unreachable is a {@link UserException} within seconds.

@@ -13,5 +13,7 @@ public enum ErrorCode {
     EVALUATION,
     /** A file, folder, broker or topic cannot be reached, read or written. */
     UNAVAILABLE,
+    /** Stored state is damaged, in use, or not this job's. */
+    CHECKPOINT,
     OUT_OF_MEMORY
 }

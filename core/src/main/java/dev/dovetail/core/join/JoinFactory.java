@@ -17,6 +17,7 @@ import dev.dovetail.core.plan.Side;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.state.StateBackend;
 import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
 import dev.dovetail.core.type.DataType;
 import java.util.EnumMap;
 import java.util.List;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Compiles a {@link Join}, and picks its operator. Input 0 is the left side. */
 public final class JoinFactory implements KeyedOperatorFactory {
     private final Join join;
+    private final boolean reportsExpiry;
     private final Notices notices;
     private final Map<Side, StateTable> tables = new EnumMap<>(Side.class);
     private final Map<Side, Supplier<RowMapper>> keys = new EnumMap<>(Side.class);
@@ -35,12 +37,14 @@ public final class JoinFactory implements KeyedOperatorFactory {
     private final Supplier<RowMapper> output;
 
     /** If {@code calc} is given, it reads the join, and is applied to each pair so that no joined row is built for it. */
-    public JoinFactory(Join join, @Nullable Calc calc, Notices notices) {
+    public JoinFactory(
+            Join join, @Nullable Calc calc, boolean reportsExpiry, StateTables stateTables, Notices notices) {
+        this.reportsExpiry = reportsExpiry;
         this.join = join;
         this.notices = notices;
         for (Side side : Side.values()) {
             JoinInput input = join.input(side);
-            tables.put(side, stateTable(join, side));
+            tables.put(side, JoinTables.declare(join, side, stateTables));
             keys.put(side, ExprCompiler.compile(List.of(input.node().type()), null, input.keys(), notices));
         }
         List<DataType> inputs = join.inputs().stream().map(PlanNode::type).toList();
@@ -56,19 +60,6 @@ public final class JoinFactory implements KeyedOperatorFactory {
         return IntStream.range(0, row.fields().size())
                 .<Expr>mapToObj(i -> new Expr.Column(i, row.fieldType(i)))
                 .toList();
-    }
-
-    private static StateTable stateTable(Join join, Side side) {
-        JoinInput input = join.input(side);
-        boolean expires = input.ttlMillis() > 0;
-        boolean existence = join.joinType().testsExistence();
-        // Retractions must find their row, and under a TTL equal rows share one clock, as they do in Flink.
-        boolean merges =
-                side != join.parent() && (!input.node().insertOnly() || expires || (existence && side == Side.RIGHT));
-        boolean counts = join.parent() == null
-                && (existence ? side == Side.LEFT : join.joinType().preserves(side));
-        DataType keyType = DataType.rowOf(input.keys().stream().map(Expr::type).toList());
-        return new StateTable(input.name(), keyType, input.node().type(), merges, counts, expires);
     }
 
     @Override
@@ -108,6 +99,11 @@ public final class JoinFactory implements KeyedOperatorFactory {
 
     private JoinSide newSide(Side side, StateBackend state, int keyGroup) {
         StateTable table = requireNonNull(tables.get(side));
-        return new JoinSide(join, side, table, state.open(table, keyGroup));
+        return new JoinSide(
+                join,
+                side,
+                table,
+                state.store(table, keyGroup),
+                reportsExpiry && table.expires() ? new ExpiryReport(join, side, table) : null);
     }
 }

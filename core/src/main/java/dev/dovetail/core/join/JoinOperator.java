@@ -6,6 +6,7 @@ import dev.dovetail.core.operator.KeyedOperator;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.KeyedBatch;
 import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.RowStore;
 
 /**
  * What all regular joins share. They keep this invariant: with no TTL, after every batch the folded output equals the
@@ -33,8 +34,8 @@ abstract sealed class JoinOperator implements KeyedOperator permits SymmetricJoi
         JoinSide own = side(input);
         JoinSide other = side(1 - input);
         pairs.sendTo(out);
-        own.store.prefetch(batch);
-        other.store.prefetch(batch);
+        own.store.prefetch(batch, own.table.oneRowPerKey() ? RowStore.Access.KEYS : RowStore.Access.ROWS);
+        other.store.prefetch(batch, RowStore.Access.KEYS);
         for (batch.rewind(); batch.next(); ) {
             if (batch.kind().isAdd()) {
                 own.counters.add(Counter.ADDED, 1);
@@ -59,9 +60,9 @@ abstract sealed class JoinOperator implements KeyedOperator permits SymmetricJoi
     }
 
     @Override
-    public final void advanceTo(long nowMillis) {
-        left.advanceTo(nowMillis);
-        right.advanceTo(nowMillis);
+    public final void advanceTo(long nowMillis, ChangeConsumer expired) {
+        left.advanceTo(nowMillis, expired);
+        right.advanceTo(nowMillis, expired);
     }
 
     @Override

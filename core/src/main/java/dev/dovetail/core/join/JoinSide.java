@@ -4,6 +4,7 @@ import dev.dovetail.core.operator.Counter;
 import dev.dovetail.core.operator.Counters;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.KeyedBatch;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.state.RowStore;
@@ -23,14 +24,15 @@ final class JoinSide {
     private final boolean retractable;
     private final long ttlMillis;
     private final boolean refreshedByMatch;
-    private final RowStore.ExpiryListener onExpiry = this::countExpiry;
+    private final @Nullable ExpiryReport report;
 
     /** The deadline of a row that is written now. */
     private long deadline = RowStore.NEVER;
 
     private boolean partnersEnded;
 
-    JoinSide(Join join, Side side, StateTable table, RowStore store) {
+    JoinSide(Join join, Side side, StateTable table, RowStore store, @Nullable ExpiryReport report) {
+        this.report = report;
         this.side = side;
         this.table = table;
         this.store = store;
@@ -45,21 +47,24 @@ final class JoinSide {
         return ttlMillis > 0;
     }
 
-    void advanceTo(long now) {
+    void advanceTo(long now, ChangeConsumer expired) {
         if (expires()) {
             deadline = now + ttlMillis;
             if (store.nextDeadline() <= now) {
-                store.expire(now, onExpiry);
+                store.expire(now, (key, entry) -> noteExpiry(key, entry, now, expired));
                 store.flush();
             }
         }
     }
 
-    private void countExpiry(Slice key, StoredRow entry) {
+    private void noteExpiry(Slice key, StoredRow entry, long now, ChangeConsumer expired) {
         counters.add(Counter.STORED, -entry.copies());
         if (entry.isWaiting()) {
             counters.add(Counter.WAITING, -entry.copies());
             counters.add(Counter.EXPIRED_UNMATCHED, entry.copies());
+            if (report != null) {
+                report.emit(key, entry, now, expired);
+            }
         }
     }
 
@@ -67,9 +72,9 @@ final class JoinSide {
         partnersEnded = true;
     }
 
-    /** Accounts for an added row, and stores it unless neither a partner nor a retraction can ever look for it. */
+    /** Accounts for an added row, and stores it unless no partner, retraction or report can ever need it. */
     void admit(KeyedBatch change, int matches) {
-        if (retractable || !(partnersEnded || change.hasNullKey())) {
+        if (retractable || report != null || !(partnersEnded || change.hasNullKey())) {
             store(change, matches);
         } else {
             countArrival(change, matches > 0);
@@ -87,12 +92,22 @@ final class JoinSide {
             stopWaiting(entry, entry.copies() - 1);
         }
         entry.setMatches(matches);
-        entry.setWaiting(!matched && !change.hasNullKey());
+        entry.setWaiting(!matched && waits(change));
         countArrival(change, matched);
     }
 
     private void countArrival(KeyedBatch change, boolean matched) {
-        counters.add(change.hasNullKey() ? Counter.NULL_KEY : matched ? Counter.MATCHED : Counter.WAITING, 1);
+        if (change.hasNullKey()) {
+            counters.add(Counter.NULL_KEY, 1);
+        }
+        if (waits(change)) {
+            counters.add(matched ? Counter.MATCHED : Counter.WAITING, 1);
+        }
+    }
+
+    /** A row with a NULL key has nothing to wait for, unless it is to be reported with the others that never match. */
+    private boolean waits(KeyedBatch change) {
+        return !change.hasNullKey() || report != null;
     }
 
     /** Notes that a stored row has met a partner. */

@@ -33,7 +33,11 @@ final class OneToManyJoin extends JoinOperator {
     void add(JoinSide own, JoinSide other, KeyedBatch change) {
         if (change.hasNullKey()) {
             pad(own, change);
-            own.admit(change, 0);
+            if (own == children) {
+                own.admit(change, 0);
+            } else {
+                own.counters.add(Counter.NULL_KEY, 1);
+            }
         } else if (own == parents) {
             addParent(change);
         } else {

@@ -1,6 +1,6 @@
 package dev.dovetail.core.operator;
 
-/** What an operator counts for each of its inputs. */
+/** What an operator counts for each of its inputs. Checkpoints keep these by name. */
 public enum Counter {
     /** Rows that came as {@code +I} or {@code +U}. */
     ADDED,

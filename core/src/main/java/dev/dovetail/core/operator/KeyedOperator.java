@@ -1,5 +1,6 @@
 package dev.dovetail.core.operator;
 
+import dev.dovetail.core.plan.ExpiredRows;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.KeyedBatch;
 
@@ -10,8 +11,12 @@ import dev.dovetail.core.row.KeyedBatch;
  * order} {@link #process} for each batch, followed once in the job's life by {@link #endInput}.
  */
 public interface KeyedOperator {
-    /** Sets the wall-clock time, which never goes back, and lets go of what has expired by then. */
-    void advanceTo(long nowMillis);
+    /**
+     * Sets the wall-clock time, which never goes back, and lets go of what has expired by then.
+     *
+     * @param expired takes {@link ExpiredRows}, if the plan reads them
+     */
+    void advanceTo(long nowMillis, ChangeConsumer expired);
 
     /** Until this time, the operator need not be run without input. */
     long nextDeadline();

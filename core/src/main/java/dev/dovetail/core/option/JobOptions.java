@@ -1,6 +1,9 @@
 package dev.dovetail.core.option;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** The settings that apply to a job as a whole, and so travel in its plan. */
 public final class JobOptions {
@@ -14,9 +17,33 @@ public final class JobOptions {
     public static final Option<Long> SPILL_THRESHOLD = Option.size("dovetail.spill.threshold");
 
     /** Unset: the JVM's temporary folder. */
-    public static final Option<String> SPILL_DIR = Option.text("dovetail.spill.dir");
+    public static final Option<Path> SPILL_DIR = Option.path("dovetail.spill.dir");
 
-    public static final List<Option<?>> ALL = List.of(NAME, THREADS, SPILL_THRESHOLD, SPILL_DIR);
+    public static final Option<String> STATE_BACKEND = Option.of(
+                    "state.backend.type", text -> text.strip().toLowerCase(Locale.ROOT))
+            .withDefault("hashmap");
+
+    public static final Option<Duration> CHECKPOINT_INTERVAL = Option.duration("execution.checkpointing.interval");
+
+    public static final Option<Path> CHECKPOINT_DIR = Option.path("execution.checkpointing.dir");
+
+    /** What to believe of a checkpoint whose transaction's outcome can no longer be found out. */
+    public enum InDoubt {
+        FAIL,
+        COMMITTED,
+        ABORTED
+    }
+
+    public static final Option<InDoubt> IN_DOUBT = Option.choice("dovetail.checkpoint.in-doubt", InDoubt.FAIL);
+
+    /** Stores declare more of their own. */
+    public static final List<Option<?>> ALL = List.of(
+            NAME, THREADS, SPILL_THRESHOLD, SPILL_DIR, STATE_BACKEND, CHECKPOINT_INTERVAL, CHECKPOINT_DIR, IN_DOUBT);
 
     private JobOptions() {}
+
+    /** Where one of a script's plans keeps its checkpoints. Most scripts have only the first. */
+    public static Path checkpointFolder(Path checkpointDir, int part) {
+        return part == 0 ? checkpointDir : checkpointDir.resolve("part-" + (part + 1));
+    }
 }

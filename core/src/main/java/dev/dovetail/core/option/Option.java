@@ -2,6 +2,7 @@ package dev.dovetail.core.option;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -52,6 +53,17 @@ public record Option<T>(
 
     public static Option<Duration> duration(String key) {
         return of(key, Quantities::duration);
+    }
+
+    /** A local path, plain or as a {@code file:} URI. */
+    public static Option<Path> path(String key) {
+        return of(key, text -> {
+            String path = text.replaceFirst("^file:(//)?", "");
+            if (path.isBlank() || path.indexOf(0) >= 0 || path.matches("[A-Za-z][A-Za-z0-9+.-]+://.*")) {
+                throw new IllegalArgumentException("a path on this machine, or a file: URI");
+            }
+            return Path.of(path);
+        });
     }
 
     public static Option<Long> size(String key) {

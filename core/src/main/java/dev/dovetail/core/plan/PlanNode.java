@@ -4,7 +4,7 @@ import dev.dovetail.core.type.DataType;
 import java.util.List;
 
 /** A changing table, computed from its inputs. */
-public sealed interface PlanNode permits Scan, ConstantRows, Calc, Union, Join {
+public sealed interface PlanNode permits Scan, ConstantRows, Calc, Union, Join, ExpiredRows {
     /** A ROW. Field names are for people; expressions go by index. */
     DataType type();
 

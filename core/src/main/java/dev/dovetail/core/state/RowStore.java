@@ -15,10 +15,21 @@ public interface RowStore {
     /** The deadline of a row that is kept for ever. */
     long NEVER = Long.MAX_VALUE;
 
-    /** Announces the keys that are about to be used, so that they can be fetched together. Moves the batch's cursor. */
-    void prefetch(KeyedBatch batch);
+    /** How an operator is about to use a store. */
+    enum Access {
+        /** It will scan the batch's keys. */
+        KEYS,
+        /** It will add or find the batch's rows. */
+        ROWS
+    }
 
-    /** The key's rows. */
+    /**
+     * Announces a batch, so that what it needs can be fetched together. It is only a hint: every call works without it.
+     * Moves the batch's cursor.
+     */
+    void prefetch(KeyedBatch batch, Access access);
+
+    /** The key's rows, in an order that depends only on what has been done to the store. */
     RowCursor scan(Key key);
 
     /** The entry of an equal row, in a table that merges them. */

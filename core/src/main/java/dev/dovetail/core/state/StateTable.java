@@ -1,18 +1,44 @@
 package dev.dovetail.core.state;
 
 import dev.dovetail.core.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Describes a set of rows that an operator keeps. A store spends no space on what the table does not use.
  *
- * @param mergesEqualRows whether equal rows under a key share an entry, which {@link RowStore#find} can then find
+ * <p>When a job resumes, {@code ttlMillis} may differ from the last run's, and {@code mergesEqualRows} with it. The store
+ * then keeps every copy of every row, and moves each deadline as {@link #movedDeadline} says.
+ *
+ * @param id its number, from 0: unique in the job, and the same in every run
+ * @param name what users call it, such as {@code orders} or {@code orders-2}: unique and lasting too
+ * @param rowId the fields that, with the key, are declared to identify a row, though rows may break that promise; null
+ *     if there are none. Empty if the key alone does.
+ * @param oneRowPerKey whether the operator makes sure that a key has one row at most
+ * @param mergesEqualRows whether equal rows under a key must share an entry, which {@link RowStore#find} can then find.
+ *     In other tables they may.
  * @param countsMatches whether entries keep a {@link StoredRow#matches match count}
- * @param expires whether entries keep a deadline
+ * @param ttlMillis how far after the present a deadline is set, or 0 if entries keep no deadline
  */
 public record StateTable(
+        int id,
         String name,
         DataType keyType,
         DataType rowType,
+        @Nullable List<Integer> rowId,
+        boolean oneRowPerKey,
         boolean mergesEqualRows,
         boolean countsMatches,
-        boolean expires) {}
+        long ttlMillis) {
+    public boolean expires() {
+        return ttlMillis > 0;
+    }
+
+    /** The deadline, under this table's TTL, of a row that was stored under another. A row that had none starts now. */
+    public long movedDeadline(long deadline, long oldTtlMillis, long now) {
+        if (!expires()) {
+            return RowStore.NEVER;
+        }
+        return (oldTtlMillis == 0 ? now : deadline - oldTtlMillis) + ttlMillis;
+    }
+}

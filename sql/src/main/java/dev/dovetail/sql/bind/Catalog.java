@@ -2,6 +2,7 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.sql.syntax.Script;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** The tables and views of a script. A temporary one hides a permanent one of the same name, as in Flink. */
@@ -51,6 +53,21 @@ final class Catalog {
             throw unknown(identifier, "table");
         }
         return found;
+    }
+
+    /** A table that a setting names. */
+    Definition.Declared findTable(String name, Position position) {
+        if (temporary.getOrDefault(name, permanent.get(name)) instanceof Definition.Declared table) {
+            return table;
+        }
+        List<String> names = Stream.concat(permanent.keySet().stream(), temporary.keySet().stream())
+                .filter(other -> !other.equals(name))
+                .toList();
+        throw new UserException(
+                ErrorCode.UNKNOWN_NAME,
+                position,
+                "unknown table " + Messages.quote(name),
+                Messages.suggest(name, names, "create it before the first INSERT or query"));
     }
 
     void create(SqlIdentifier identifier, Definition definition, boolean isTemporary, boolean ifNotExists) {

@@ -6,12 +6,17 @@ import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExprFactory;
 import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.ExpiredRows;
+import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.SinkTarget;
 import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.physical.ExpiredRowsTable;
 import dev.dovetail.sql.setting.Settings;
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
@@ -25,6 +30,7 @@ import org.apache.flink.sql.parser.ddl.table.SqlDropTable;
 import org.apache.flink.sql.parser.ddl.view.SqlCreateView;
 import org.apache.flink.sql.parser.ddl.view.SqlDropView;
 import org.apache.flink.sql.parser.dml.RichSqlInsert;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the statements of one script, and keeps the tables and views that they define. */
 public final class StatementBinder {
@@ -121,6 +127,37 @@ public final class StatementBinder {
                 .<Definition.Column>map(field -> new Definition.Physical(field.name(), field.type()))
                 .toList();
         return noted(new SinkBinder(context, table, columns, position).bind(query, null));
+    }
+
+    /** The table that the settings choose for rows that expire unmatched. Its columns are filled by name. */
+    public @Nullable ExpiredRowsTable expiredRowsTable() {
+        String name = settings.get(Settings.EXPIRED_ROWS.withDefault(""));
+        if (name.isEmpty()) {
+            return null;
+        }
+        Position position = settings.positionOf(Settings.EXPIRED_ROWS);
+        Table table = catalog.findTable(name, position).table();
+        connectors.sink(table);
+        ExprFactory exprs = newContext().exprs;
+        List<String> offered = ExpiredRows.TYPE.fieldNames();
+        List<Expr> values = new ArrayList<>();
+        for (Field column : table.columns().fields()) {
+            int index = offered.indexOf(column.name());
+            if (index < 0) {
+                throw new UserException(
+                        ErrorCode.UNKNOWN_NAME,
+                        table.position(),
+                        "a report of an expired row has nothing for column " + Messages.quote(column.name()),
+                        Messages.suggest(
+                                column.name(), offered, "choose the columns from " + String.join(", ", offered)));
+            }
+            values.add(exprs.assign(
+                    new Expr.Column(index, ExpiredRows.TYPE.fieldType(index)),
+                    column.type(),
+                    column.name(),
+                    table.position()));
+        }
+        return new ExpiredRowsTable(new SinkTarget(table, List.of()), values);
     }
 
     private Insert noted(Insert insert) {

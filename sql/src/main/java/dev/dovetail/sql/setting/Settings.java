@@ -2,12 +2,12 @@ package dev.dovetail.sql.setting;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
-import dev.dovetail.core.option.JobOptions;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.OptionValue;
 import dev.dovetail.core.option.Options;
@@ -48,6 +48,7 @@ public final class Settings {
     public static final Option<Duration> TTL =
             Option.duration("table.exec.state.ttl").withDefault(Duration.ZERO);
     public static final Option<Refresh> REFRESH = Option.choice("dovetail.state.ttl.refresh", Refresh.WRITE);
+    public static final Option<String> EXPIRED_ROWS = Option.text("dovetail.state.expired-rows.table");
     public static final Option<ZoneId> ZONE =
             Option.of("table.local-time-zone", Settings::zone).withDefault(ZoneId.systemDefault());
     public static final Option<NotNullEnforcer> NOT_NULL_ENFORCER =
@@ -58,33 +59,39 @@ public final class Settings {
     private static final Option<RuntimeMode> RUNTIME_MODE =
             Option.choice("execution.runtime-mode", RuntimeMode.STREAMING);
 
-    private static final List<Option<?>> KNOWN = Stream.of(
-                    List.<Option<?>>of(TTL, REFRESH, ZONE, NOT_NULL_ENFORCER, LENGTH_ENFORCER, DML_SYNC, RUNTIME_MODE),
-                    JobOptions.ALL,
-                    StateSettings.ALL,
-                    FlinkSettings.FIXED)
-            .flatMap(List::stream)
-            .toList();
+    private static final List<Option<?>> OF_STATEMENTS =
+            List.of(TTL, REFRESH, EXPIRED_ROWS, ZONE, NOT_NULL_ENFORCER, LENGTH_ENFORCER, DML_SYNC, RUNTIME_MODE);
+
+    private final Plugins plugins;
+    private final List<Option<?>> known;
 
     private final Options outside;
     private final Map<String, String> environment;
     private final Map<String, OptionValue> own = new LinkedHashMap<>();
     private final Set<String> ignored = new LinkedHashSet<>();
 
-    public Settings(Options outside, Map<String, String> environment) {
-        this.outside = outside;
+    public Settings(Options outside, Plugins plugins, Map<String, String> environment) {
+        Map<String, OptionValue> renamed = new LinkedHashMap<>();
+        outside.values().forEach((key, value) -> renamed.put(StateSettings.currentName(key), value));
+        this.outside = Options.of(renamed, outside.position());
+        this.plugins = plugins;
+        this.known = Stream.of(OF_STATEMENTS, plugins.jobOptions(), FlinkSettings.FIXED)
+                .flatMap(List::stream)
+                .toList();
         this.environment = environment;
-        outside.values().forEach(this::check);
+        renamed.forEach(this::check);
     }
 
-    public void set(String key, OptionValue value) {
+    public void set(String writtenKey, OptionValue value) {
+        String key = StateSettings.currentName(writtenKey);
         if (!outside.values().containsKey(key)) {
             check(key, value);
             own.put(key, value);
         }
     }
 
-    public void reset(String key, Position position) {
+    public void reset(String writtenKey, Position position) {
+        String key = StateSettings.currentName(writtenKey);
         if (!isKnown(key) && !FlinkSettings.isTuning(key)) {
             throw unknown(key, position);
         }
@@ -99,6 +106,10 @@ public final class Settings {
         return written().resolveKnown(environment).get(option);
     }
 
+    public Position positionOf(Option<?> option) {
+        return written().positionOf(option);
+    }
+
     public boolean isBatch() {
         return get(RUNTIME_MODE) == RuntimeMode.BATCH;
     }
@@ -106,7 +117,7 @@ public final class Settings {
     /** The settings that travel in a plan, as they were written. */
     public Map<String, OptionValue> ofJob() {
         Map<String, OptionValue> values = new LinkedHashMap<>(written().values());
-        values.keySet().removeIf(key -> JobOptions.ALL.stream().noneMatch(option -> option.matches(key)));
+        values.keySet().removeIf(key -> plugins.jobOptions().stream().noneMatch(option -> option.matches(key)));
         return values;
     }
 
@@ -116,7 +127,6 @@ public final class Settings {
             notices.warn("these Flink settings have no effect here: "
                     + ignored.stream().map(Messages::quote).collect(joining(", ")));
         }
-        StateSettings.report(written(), notices);
     }
 
     private Options written() {
@@ -126,10 +136,11 @@ public final class Settings {
     }
 
     private void check(String key, OptionValue value) {
+        StateSettings.refuseSavepoint(key, value.position());
         if (isKnown(key)) {
             Options one = Options.of(Map.of(key, value), value.position()).resolveKnown(environment);
-            one.check(KNOWN, "the job");
-            StateSettings.check(one);
+            one.check(known, "the job");
+            plugins.stateBackend(one);
         } else if (FlinkSettings.isTuning(key)) {
             ignored.add(key);
         } else {
@@ -137,12 +148,12 @@ public final class Settings {
         }
     }
 
-    private static boolean isKnown(String key) {
-        return KNOWN.stream().anyMatch(option -> option.matches(key));
+    private boolean isKnown(String key) {
+        return known.stream().anyMatch(option -> option.matches(key));
     }
 
-    private static UserException unknown(String key, Position position) {
-        List<String> keys = Stream.concat(KNOWN.stream(), FlinkSettings.TUNING.stream())
+    private UserException unknown(String key, Position position) {
+        List<String> keys = Stream.concat(known.stream(), FlinkSettings.TUNING.stream())
                 .map(Option::key)
                 .toList();
         return new UserException(

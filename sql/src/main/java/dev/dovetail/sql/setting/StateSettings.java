@@ -1,59 +1,36 @@
 package dev.dovetail.sql.setting;
 
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
-import dev.dovetail.core.option.Option;
-import dev.dovetail.core.option.Options;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.dovetail.core.option.JobOptions;
+import java.util.Map;
+import java.util.Set;
 
-/** Where state is kept and whether it is saved. So far it lives in memory, and there are no checkpoints. */
+/** Flink's older names for the settings of state and checkpoints, and the settings that Dovetail must refuse. */
 final class StateSettings {
-    private static final Option<Duration> INTERVAL = Option.duration("execution.checkpointing.interval");
-    private static final List<Option<String>> STORE = texts("state.backend.type", "state.backend");
-    private static final List<Option<String>> FOLDERS = texts(
-            "execution.checkpointing.dir",
-            "state.checkpoints.dir",
-            "execution.state-recovery.path",
-            "execution.savepoint.path");
+    private static final Map<String, String> RENAMED = Map.of(
+            "state.backend", JobOptions.STATE_BACKEND.key(),
+            "state.checkpoints.dir", JobOptions.CHECKPOINT_DIR.key());
 
-    static final List<Option<?>> ALL = Stream.of(List.of(INTERVAL), STORE, FOLDERS)
-            .<Option<?>>flatMap(List::stream)
-            .toList();
+    private static final Set<String> SAVEPOINTS = Set.of("execution.state-recovery.path", "execution.savepoint.path");
 
     private StateSettings() {}
 
-    static void check(Options settings) {
-        for (Option<String> store : STORE) {
-            if (settings.has(store) && !settings.get(store).strip().equalsIgnoreCase("hashmap")) {
-                throw new UserException(
-                        ErrorCode.UNSUPPORTED,
-                        settings.positionOf(store),
-                        "the state store " + settings.shown(store) + " is not supported yet",
-                        "set '" + store.key() + "' to 'hashmap', which keeps state in memory");
-            }
-        }
-        for (Option<String> folder : FOLDERS) {
-            if (settings.has(folder)) {
-                throw new UserException(
-                        ErrorCode.UNSUPPORTED,
-                        settings.positionOf(folder),
-                        "checkpoints are not supported yet",
-                        "remove '" + folder.key() + "' to run without them");
-            }
-        }
+    static String currentName(String key) {
+        return RENAMED.getOrDefault(key, key);
     }
 
-    static void report(Options settings, Notices notices) {
-        if (settings.has(INTERVAL)) {
-            notices.warn("'" + INTERVAL.key() + "' is set, but no checkpoints are taken: "
-                    + "a job that is started again begins with no state");
+    /** Ignoring these would start a job without the state that its owner expects. */
+    static void refuseSavepoint(String key, Position position) {
+        if (SAVEPOINTS.contains(key)) {
+            throw new UserException(
+                    ErrorCode.UNSUPPORTED,
+                    position,
+                    "Dovetail cannot start from a savepoint or checkpoint of Flink's",
+                    "remove " + Messages.quote(key) + "; a job resumes by itself from its own checkpoints in '"
+                            + JobOptions.CHECKPOINT_DIR.key() + "'");
         }
-    }
-
-    private static List<Option<String>> texts(String... keys) {
-        return Stream.of(keys).map(Option::text).toList();
     }
 }

@@ -1,16 +1,155 @@
 package dev.dovetail.core.state.memory;
 
+import dev.dovetail.core.checkpoint.CheckpointFiles;
+import dev.dovetail.core.checkpoint.StoredBytes;
+import dev.dovetail.core.row.Key;
 import dev.dovetail.core.state.RowStore;
 import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateContext;
 import dev.dovetail.core.state.StateTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** {@code 'state.backend.type' = 'hashmap'}. */
-public final class MemoryBackend implements StateBackend {
-    @Override
-    public RowStore open(StateTable table, int keyGroup) {
-        return new MemoryRowStore(table);
+/**
+ * Every store of a job, and their checkpoints. A checkpoint writes one {@link JournalFile}: each store's changes since the
+ * last, or all its rows. A store is restored from its last full copy, its base, and the changes after that.
+ */
+final class MemoryBackend implements StateBackend {
+    private static final int VERSION = 1;
+
+    /** A store is written in full once its base is this many files old, which bounds the files that a restore reads. */
+    private static final int MOST_FILES = 64;
+
+    private final StateContext context;
+    private final List<Part[]> tables = new ArrayList<>();
+
+    /** The checkpoints whose files are still needed, ascending. One in which nothing changed has no file. */
+    private final List<Long> files = new ArrayList<>();
+
+    /** The groups take turns to be written in full, so that no checkpoint writes them all. */
+    private int turn;
+
+    private static final class Part {
+        final MemoryRowStore store;
+        long base;
+
+        Part(MemoryRowStore store, long base) {
+            this.store = store;
+            this.base = base;
+        }
+    }
+
+    MemoryBackend(StateContext context) {
+        this.context = context;
+        StateContext.Restore restore = context.restore();
+        if (restore == null) {
+            context.tables().forEach(table -> addTable(table, table.mergesEqualRows(), new long[Key.GROUPS]));
+        } else {
+            restore(restore);
+        }
+    }
+
+    private void addTable(StateTable table, boolean merges, long[] bases) {
+        boolean journals = context.checkpointing() != null;
+        tables.add(Arrays.stream(bases)
+                .mapToObj(base -> new Part(new MemoryRowStore(table, merges, journals), base))
+                .toArray(Part[]::new));
     }
 
     @Override
-    public void close() {}
+    public RowStore store(StateTable table, int keyGroup) {
+        return tables.get(table.id())[keyGroup].store;
+    }
+
+    @Override
+    public byte[] snapshot(long checkpoint, CheckpointFiles checkpointFiles) throws IOException {
+        boolean changed = parts().anyMatch(part -> part.store.journal().hasChanges());
+        if (changed) {
+            turn = (turn + 1) % MOST_FILES;
+            try (JournalFile.Writer file =
+                    new JournalFile.Writer(checkpointFiles.create(JournalFile.name(checkpoint)))) {
+                context.tasks().forEachGroup(group -> save(group, checkpoint, file));
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
+        }
+        long oldestBase = parts().mapToLong(part -> part.base).min().orElse(checkpoint);
+        files.removeIf(file -> file < oldestBase);
+        files.forEach(file -> checkpointFiles.keep(JournalFile.name(file)));
+        if (changed) {
+            files.add(checkpoint);
+        }
+        return describe();
+    }
+
+    private void save(int group, long checkpoint, JournalFile.Writer file) {
+        for (int table = 0; table < tables.size(); table++) {
+            Part part = tables.get(table)[group];
+            if (part.store.journal().save(group % MOST_FILES == turn, file.blocksOf(table, group))) {
+                part.base = checkpoint;
+            }
+        }
+    }
+
+    private Stream<Part> parts() {
+        return tables.stream().flatMap(Arrays::stream);
+    }
+
+    private byte[] describe() {
+        return StoredBytes.encode(VERSION, out -> {
+            out.writeInt(turn);
+            out.writeInt(files.size());
+            for (long file : files) {
+                out.writeLong(file);
+            }
+            for (StateTable table : context.tables()) {
+                Part[] parts = tables.get(table.id());
+                out.writeLong(table.ttlMillis());
+                out.writeBoolean(parts[0].store.merges());
+                for (Part part : parts) {
+                    out.writeLong(part.base);
+                }
+            }
+        });
+    }
+
+    private void restore(StateContext.Restore restore) {
+        List<Journal.Replay[]> replays = StoredBytes.decode(restore.snapshot(), VERSION, "the memory store", in -> {
+            turn = in.readInt();
+            for (int count = in.readInt(); count > 0; count--) {
+                files.add(in.readLong());
+            }
+            List<Journal.Replay[]> all = new ArrayList<>();
+            for (StateTable table : context.tables()) {
+                long oldTtl = in.readLong();
+                // Entries that hold several copies go on doing so, even if the table no longer needs it.
+                boolean merges = in.readBoolean() || table.mergesEqualRows();
+                long[] bases = new long[Key.GROUPS];
+                for (int group = 0; group < Key.GROUPS; group++) {
+                    bases[group] = in.readLong();
+                }
+                addTable(table, merges, bases);
+                all.add(Arrays.stream(tables.get(table.id()))
+                        .map(part -> part.store.journal().replay(table, oldTtl, context.now()))
+                        .toArray(Journal.Replay[]::new));
+            }
+            return all;
+        });
+        for (long file : files) {
+            JournalFile.read(restore.folder().resolve(JournalFile.name(file)), (table, group, records) -> {
+                if (file >= tables.get(table)[group].base) {
+                    replays.get(table)[group].apply(records);
+                }
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        tables.clear();
+    }
 }

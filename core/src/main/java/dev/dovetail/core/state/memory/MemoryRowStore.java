@@ -1,6 +1,7 @@
 package dev.dovetail.core.state.memory;
 
 import static dev.dovetail.core.state.memory.Pages.NONE;
+import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.row.Key;
 import dev.dovetail.core.row.KeyedBatch;
@@ -14,21 +15,40 @@ import org.jspecify.annotations.Nullable;
 /** A {@link RowStore} over {@link RowChains}, which it replaces with a compact copy once they are mostly dead space. */
 final class MemoryRowStore implements RowStore {
     private final StateTable table;
+    private final boolean merges;
     private final Cursor cursor = new Cursor();
     private final Slice expiredKey = new Slice();
     private RowChains chains;
+    /** Only when the job takes checkpoints. */
+    private @Nullable Journal journal;
 
     @SuppressWarnings("UnusedVariable") // written so that the compiler keeps the reads in prefetch
     private long touched;
 
-    MemoryRowStore(StateTable table) {
+    MemoryRowStore(StateTable table, boolean merges, boolean journals) {
         this.table = table;
-        chains = new RowChains(table);
+        this.merges = merges;
+        chains = new RowChains(table, merges, journals);
+        journal = journals ? new Journal(chains) : null;
+    }
+
+    boolean merges() {
+        return merges;
+    }
+
+    Journal journal() {
+        return requireNonNull(journal);
+    }
+
+    private void noteChange(int key, int entry) {
+        if (journal != null) {
+            journal.note(key, entry);
+        }
     }
 
     /** In this tight loop the cache misses overlap; met one by one in the join, each would stall it. */
     @Override
-    public void prefetch(KeyedBatch batch) {
+    public void prefetch(KeyedBatch batch, Access access) {
         long sum = 0;
         for (batch.rewind(); batch.next(); ) {
             sum += chains.touch(batch.key());
@@ -53,15 +73,18 @@ final class MemoryRowStore implements RowStore {
         int keyAddress = chains.findKey(key);
         if (keyAddress == NONE) {
             keyAddress = chains.addKey(key);
-        } else if (table.mergesEqualRows()) {
+        } else if (merges) {
             int equal = chains.findEntry(keyAddress, row);
             if (equal != NONE) {
                 chains.setCopies(equal, Math.incrementExact(chains.copies(equal)));
+                noteChange(keyAddress, equal);
                 cursor.at(keyAddress, equal).postpone(deadline);
                 return cursor;
             }
         }
-        return cursor.at(keyAddress, chains.append(keyAddress, row, deadline));
+        int entry = chains.append(keyAddress, row, deadline);
+        noteChange(keyAddress, entry);
+        return cursor.at(keyAddress, entry);
     }
 
     @Override
@@ -69,6 +92,7 @@ final class MemoryRowStore implements RowStore {
         for (int entry = chains.nextExpired(now); entry != NONE; entry = chains.nextExpired(now)) {
             int key = chains.keyOf(entry);
             listener.expired(chains.keyBytes(key, expiredKey), cursor.at(key, entry));
+            noteChange(key, entry);
             chains.remove(key, chains.previous(key, entry), entry);
         }
     }
@@ -82,15 +106,16 @@ final class MemoryRowStore implements RowStore {
     public void flush() {
         // The copy moves fewer bytes than have died since the last one, so a removal costs O(1) over time.
         if (chains.isMostlyDead()) {
-            RowChains compact = new RowChains(table);
+            RowChains compact = new RowChains(table, merges, journal != null);
             chains.copyTo(compact);
             chains = compact;
+            journal = journal == null ? null : new Journal(compact);
         }
     }
 
     @Override
     public long heapBytes() {
-        return chains.heapBytes();
+        return chains.heapBytes() + (journal == null ? 0 : journal.heapBytes());
     }
 
     private final class Cursor implements RowCursor {
@@ -135,6 +160,7 @@ final class MemoryRowStore implements RowStore {
 
         @Override
         public void setMatches(int matches) {
+            noteChange(key, entry);
             chains.setMatches(entry, matches);
         }
 
@@ -145,6 +171,7 @@ final class MemoryRowStore implements RowStore {
 
         @Override
         public void setWaiting(boolean waiting) {
+            noteChange(key, entry);
             chains.setWaiting(entry, waiting);
         }
 
@@ -155,11 +182,15 @@ final class MemoryRowStore implements RowStore {
 
         @Override
         public void postpone(long deadline) {
-            chains.setDeadline(entry, Math.max(deadline, deadline()));
+            if (deadline > deadline()) {
+                noteChange(key, entry);
+                chains.setDeadline(entry, deadline);
+            }
         }
 
         @Override
         public void removeCopy() {
+            noteChange(key, entry);
             int copies = copies();
             if (copies > 1) {
                 chains.setCopies(entry, copies - 1);

@@ -13,7 +13,7 @@ import dev.dovetail.core.state.StateTable;
  *
  * <pre>
  * key:   first entry | last entry | length | bytes
- * entry: next | length and flags | [previous | key] | [copies] | [matches] | [deadline] | row
+ * entry: next | length and flags | [previous | key] | [copies] | [matches] | [deadline] | [number] | row
  * </pre>
  *
  * An entry has the bracketed fields only if its table needs them, so a plain append-only row costs 8 bytes extra.
@@ -32,6 +32,7 @@ final class RowChains {
 
     private static final int WAITING = 1 << 31;
     private static final int REMOVED = 1 << 30;
+    private static final int NOTED = 1 << 29;
     private static final int LENGTH_MASK = (1 << 29) - 1;
 
     private final boolean merges;
@@ -42,6 +43,7 @@ final class RowChains {
 
     private final int matchesField;
     private final int deadlineField;
+    private final int numberField;
     private final int rowField;
 
     private final Pages pages = new Pages();
@@ -52,14 +54,16 @@ final class RowChains {
 
     private final Slice scratch = new Slice();
 
-    RowChains(StateTable table) {
-        merges = table.mergesEqualRows();
+    /** {@code numbered} gives each entry room for its number in a {@link Journal}. */
+    RowChains(StateTable table, boolean merges, boolean numbered) {
+        this.merges = merges;
         counts = table.countsMatches();
         expires = table.expires();
         linksBack = merges || expires;
         matchesField = PREVIOUS + (linksBack ? 2 * Integer.BYTES : 0) + (merges ? Integer.BYTES : 0);
         deadlineField = matchesField + (counts ? Integer.BYTES : 0);
-        rowField = deadlineField + (expires ? Long.BYTES : 0);
+        numberField = deadlineField + (expires ? Long.BYTES : 0);
+        rowField = numberField + (numbered ? Integer.BYTES : 0);
     }
 
     long touch(Key key) {
@@ -152,7 +156,7 @@ final class RowChains {
     int nextExpired(long now) {
         while (deadlines.firstDeadline() <= now) {
             int entry = deadlines.removeFirst();
-            if (!hasFlag(entry, REMOVED)) {
+            if (!isRemoved(entry)) {
                 if (deadline(entry) <= now) {
                     return entry;
                 }
@@ -169,7 +173,7 @@ final class RowChains {
     /** Copies every live entry to empty chains of the same table. */
     void copyTo(RowChains target) {
         Key key = new Key();
-        for (int from : keys.addresses()) {
+        for (int from : keys()) {
             int to = target.addKey(key.wrap(keyBytes(from, scratch)));
             for (int entry = first(from); entry != NONE; entry = next(entry)) {
                 int copy = target.append(to, row(entry, scratch), deadline(entry));
@@ -178,6 +182,10 @@ final class RowChains {
                 target.setWaiting(copy, isWaiting(entry));
             }
         }
+    }
+
+    int[] keys() {
+        return keys.addresses();
     }
 
     boolean isMostlyDead() {
@@ -258,6 +266,27 @@ final class RowChains {
 
     void setWaiting(int entry, boolean waiting) {
         setFlag(entry, WAITING, waiting);
+    }
+
+    boolean isRemoved(int entry) {
+        return hasFlag(entry, REMOVED);
+    }
+
+    /** Whether the journal knows that the entry has changed. */
+    boolean isNoted(int entry) {
+        return hasFlag(entry, NOTED);
+    }
+
+    void setNoted(int entry, boolean noted) {
+        setFlag(entry, NOTED, noted);
+    }
+
+    int number(int entry) {
+        return pages.getInt(entry, numberField);
+    }
+
+    void setNumber(int entry, int number) {
+        pages.putInt(entry, numberField, number);
     }
 
     private boolean hasFlag(int entry, int flag) {

@@ -1,0 +1,32 @@
+package dev.dovetail.core.checkpoint;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Tells a store or connector that its job takes checkpoints. There is one for each run of a job. */
+public final class Checkpointing {
+    private final String jobId;
+    private final Duration interval;
+    private final Map<Class<?>, Object> shared = new HashMap<>();
+
+    public Checkpointing(String jobId, Duration interval) {
+        this.jobId = jobId;
+        this.interval = interval;
+    }
+
+    /** A UUID that stays the same from the job's first run to its last. */
+    public String jobId() {
+        return jobId;
+    }
+
+    public Duration interval() {
+        return interval;
+    }
+
+    /** The one object of a class that this run's tables share, such as a transactional producer. */
+    public synchronized <T> T shared(Class<T> type, Supplier<T> create) {
+        return type.cast(shared.computeIfAbsent(type, key -> create.get()));
+    }
+}

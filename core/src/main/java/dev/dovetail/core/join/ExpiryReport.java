@@ -1,0 +1,50 @@
+package dev.dovetail.core.join;
+
+import dev.dovetail.core.plan.ExpiredRows;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.RowText;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StoredRow;
+import java.time.Instant;
+import java.util.List;
+
+/** Turns the rows that one side lets expire unmatched into rows of {@link ExpiredRows#TYPE}. */
+final class ExpiryReport {
+    private final String joinName;
+    private final String tableName;
+    private final long ttlMillis;
+    private final RowLayout keyLayout;
+    private final RowLayout rowLayout;
+    private final RowBuilder report = new RowBuilder(new RowLayout(ExpiredRows.TYPE));
+
+    ExpiryReport(Join join, Side side, StateTable table) {
+        joinName = join.title();
+        tableName = join.input(side).name();
+        ttlMillis = table.ttlMillis();
+        keyLayout = new RowLayout(table.keyType());
+        rowLayout = new RowLayout(table.rowType());
+    }
+
+    void emit(Slice key, StoredRow entry, long now, ChangeConsumer out) {
+        String keyText = RowText.of(keyLayout, key);
+        Slice row = Values.writeRow(
+                report,
+                List.of(
+                        joinName,
+                        tableName,
+                        keyText.substring(1, keyText.length() - 1),
+                        RowText.of(rowLayout, entry.row()),
+                        now - entry.deadline() + ttlMillis,
+                        Instant.ofEpochMilli(now)));
+        for (int copy = 0; copy < entry.copies(); copy++) {
+            out.accept(ChangeKind.INSERT, row);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.dovetail.core.join;
+
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.JoinInput;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Says how each side of a join is stored. */
+final class JoinTables {
+    private JoinTables() {}
+
+    static StateTable declare(Join join, Side side, StateTables tables) {
+        JoinInput input = join.input(side);
+        boolean existence = join.joinType().testsExistence();
+        boolean parent = side == join.parent();
+        // Retractions must find their row, and under a TTL equal rows share one clock, as they do in Flink.
+        boolean merges =
+                !parent && (!input.node().insertOnly() || input.ttlMillis() > 0 || (existence && side == Side.RIGHT));
+        boolean counts = join.parent() == null
+                && (existence ? side == Side.LEFT : join.joinType().preserves(side));
+        DataType keyType = DataType.rowOf(input.keys().stream().map(Expr::type).toList());
+        List<Integer> rowId = parent ? List.of() : beyondKeys(primaryKey(input.node()), input.keys());
+        return tables.declare(
+                input.name(),
+                (id, name) -> new StateTable(
+                        id, name, keyType, input.node().type(), rowId, parent, merges, counts, input.ttlMillis()));
+    }
+
+    private static @Nullable List<Integer> beyondKeys(@Nullable List<Integer> fields, List<Expr> keys) {
+        return fields == null
+                ? null
+                : fields.stream()
+                        .filter(field -> indexOfColumn(keys, field) < 0)
+                        .toList();
+    }
+
+    /** The fields that hold a table's primary key, if the node is that table and all of them are left. */
+    private static @Nullable List<Integer> primaryKey(PlanNode node) {
+        List<Integer> fields = List.of();
+        if (node instanceof Scan scan) {
+            fields = scan.table().primaryKey().stream()
+                    .map(scan.table().columns().project(scan.columns()).fieldNames()::indexOf)
+                    .toList();
+        } else if (node instanceof Calc calc) {
+            fields = Objects.requireNonNullElse(primaryKey(calc.input()), fields).stream()
+                    .map(field -> indexOfColumn(calc.projections(), field))
+                    .toList();
+        }
+        return fields.isEmpty() || fields.contains(-1) ? null : fields;
+    }
+
+    private static int indexOfColumn(List<Expr> expressions, int field) {
+        return IntStream.range(0, expressions.size())
+                .filter(i -> expressions.get(i) instanceof Expr.Column column && column.index() == field)
+                .findFirst()
+                .orElse(-1);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
+import java.util.List;
+
+/** The rows that a join lets expire without their ever having matched. It reads the join's state, not its output. */
+public record ExpiredRows(Join join) implements PlanNode {
+    /** A report's columns. The age is the time since the row was last stored or refreshed. */
+    public static final DataType TYPE = DataType.row(List.of(
+            new Field("join_name", DataType.STRING.notNull()),
+            new Field("table_name", DataType.STRING.notNull()),
+            new Field("join_key", DataType.STRING.notNull()),
+            new Field("row_values", DataType.STRING.notNull()),
+            new Field("age_ms", DataType.BIGINT.notNull()),
+            new Field("expired_at", DataType.of(TypeKind.TIMESTAMP_LTZ, 3).notNull())));
+
+    @Override
+    public DataType type() {
+        return TYPE;
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of(join);
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return true;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dovetail.core.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.type.DataType;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Digests of what gives stored state its meaning. TTLs, options and positions are left out, since state outlives a change
+ * to them. Checkpoints keep these digests, so what goes into one must never change.
+ */
+public final class Fingerprint {
+    private final MessageDigest digest;
+
+    private Fingerprint() {
+        try {
+            digest = MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-256", e);
+        }
+    }
+
+    /** Of a node and everything that feeds it. */
+    public static String of(PlanNode node) {
+        Fingerprint fingerprint = new Fingerprint();
+        fingerprint.node(node);
+        return fingerprint.finish();
+    }
+
+    public static String of(String... texts) {
+        Fingerprint fingerprint = new Fingerprint();
+        fingerprint.list(List.of(texts), fingerprint::text);
+        return fingerprint.finish();
+    }
+
+    private String finish() {
+        return HexFormat.of().formatHex(digest.digest(), 0, 16);
+    }
+
+    private void node(PlanNode node) {
+        if (node instanceof Scan scan) {
+            text("scan");
+            text(scan.table().name());
+            list(scan.table().primaryKey(), this::text);
+        } else if (node instanceof ConstantRows values) {
+            text("values");
+            list(values.rows(), row -> list(row, this::expr));
+        } else if (node instanceof Calc calc) {
+            text("calc");
+            expr(calc.filter());
+            list(calc.projections(), this::expr);
+        } else if (node instanceof Join join) {
+            text("join " + join.joinType() + " " + join.parent() + " " + join.nullSafe());
+            list(join.left().keys(), this::expr);
+            list(join.right().keys(), this::expr);
+            expr(join.condition());
+        } else if (node instanceof Union) {
+            text("union");
+        } else {
+            throw new IllegalArgumentException(
+                    "no state depends on " + node.getClass().getSimpleName());
+        }
+        text(node.insertOnly() ? "inserts" : "changes");
+        type(node.type());
+        list(node.inputs(), this::node);
+    }
+
+    private void expr(@Nullable Expr expr) {
+        if (expr == null) {
+            text("none");
+            return;
+        }
+        if (expr instanceof Expr.Column column) {
+            text("column " + column.index());
+        } else if (expr instanceof Expr.Literal literal) {
+            text("literal " + literal.hex());
+        } else if (expr instanceof Expr.Call call) {
+            text("call " + call.function());
+            list(call.arguments(), this::expr);
+        }
+        type(expr.type());
+    }
+
+    /** NOT NULL is left out: it changes no row's bytes. */
+    private void type(DataType type) {
+        text(type.kind() + " " + type.precision() + " " + type.scale());
+        list(type.fields(), field -> {
+            text(field.name());
+            type(field.type());
+        });
+    }
+
+    private <T> void list(List<T> items, Consumer<T> each) {
+        text("list " + items.size());
+        items.forEach(each);
+    }
+
+    private void text(String text) {
+        digest.update((text.length() + ":" + text).getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,17 @@
+package dev.dovetail.core.state;
+
+import dev.dovetail.core.option.Option;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** A kind of store, found by {@link ServiceLoader}. Creating the factory must not load the store's libraries. */
+public interface StateBackendFactory {
+    /** The value of {@code 'state.backend.type'} that selects it. */
+    String name();
+
+    /** Its job settings, whose keys start with {@code dovetail.state.}. */
+    List<Option<?>> options();
+
+    /** Opens a job's state: empty, or exactly as a checkpoint left it, whatever has been written since. */
+    StateBackend open(StateContext context);
+}

@@ -1,0 +1,45 @@
+package dev.dovetail.core.state;
+
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.option.Options;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a store needs to open a job's state.
+ *
+ * @param settings resolved
+ * @param tables all the job's tables, in order of their ids
+ * @param checkpointing null if the job takes no checkpoints
+ * @param restore null if the job starts from nothing
+ * @param fresh whether the user has asked to discard what earlier runs left
+ * @param now the wall-clock time, in milliseconds
+ */
+public record StateContext(
+        Options settings,
+        List<StateTable> tables,
+        @Nullable Checkpointing checkpointing,
+        @Nullable Restore restore,
+        boolean fresh,
+        long now,
+        GroupTasks tasks,
+        Notices notices) {
+    /**
+     * The committed checkpoint to go on from. {@link StateBackend#committed} may or may not have been called for it.
+     *
+     * @param snapshot what {@link StateBackend#snapshot} returned
+     * @param folder holds its files, which have been checked, and must not be changed
+     */
+    @SuppressWarnings("ArrayRecordComponent") // opaque, and never compared
+    public record Restore(long checkpoint, byte[] snapshot, Path folder) {}
+
+    /** Lends a store the job's threads, between steps. */
+    @FunctionalInterface
+    public interface GroupTasks {
+        /** Runs the task once for each key group, and returns when all are done. */
+        void forEachGroup(IntConsumer task);
+    }
+}

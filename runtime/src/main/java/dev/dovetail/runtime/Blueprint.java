@@ -1,0 +1,87 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.ConstantRows;
+import dev.dovetail.core.plan.Fingerprint;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.Plan;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.state.StateBackendFactory;
+import dev.dovetail.core.state.StateTables;
+import dev.dovetail.runtime.checkpoint.JobShape;
+import dev.dovetail.runtime.checkpoint.Manifest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A plan with its options resolved, its tables checked and its operators compiled. Nothing has been opened. */
+final class Blueprint {
+    final Options settings;
+    final PlanGraph graph;
+    final StateBackendFactory store;
+    final Map<PlanNode, TableSource> sources = new LinkedHashMap<>();
+    final List<Stage> stages = new ArrayList<>();
+    final List<Insert> inserts;
+    final List<TableSink> sinks = new ArrayList<>();
+    final StateTables tables = new StateTables();
+
+    private final Host host;
+
+    Blueprint(Plan plan, Plugins plugins, Host host) {
+        this.host = host;
+        settings = plan.settings().resolve(host.environment());
+        graph = new PlanGraph(plan);
+        store = plugins.stateBackend(settings);
+        inserts = plan.inserts();
+        for (PlanNode node : graph.nodes()) {
+            if (node instanceof Scan scan) {
+                sources.put(node, plugins.source(resolved(scan.table())));
+            } else if (node instanceof ConstantRows values) {
+                sources.put(node, new ConstantSource(values));
+            } else if (node instanceof Join join) {
+                stages.add(new Stage(join, graph, tables, host.notices()));
+            }
+        }
+        inserts.forEach(
+                insert -> sinks.add(plugins.sink(resolved(insert.target().table()))));
+    }
+
+    private Table resolved(Table table) {
+        return table.withOptions(table.options().resolve(host.environment()));
+    }
+
+    boolean bounded() {
+        return sources.values().stream().allMatch(TableSource::bounded);
+    }
+
+    JobShape shape() {
+        List<Manifest.Part> sourceParts = new ArrayList<>();
+        sources.forEach((node, source) -> sourceParts.add(
+                node instanceof Scan scan
+                        ? new Manifest.Part(
+                                scan.table().name(), Fingerprint.of(connectorOf(scan.table()), source.identity()))
+                        : new Manifest.Part("VALUES", Fingerprint.of(node))));
+        return new JobShape(
+                store.name(),
+                sourceParts,
+                stages.stream()
+                        .map(stage -> new Manifest.Part(stage.title(), Fingerprint.of(stage.node())))
+                        .toList(),
+                inserts.stream()
+                        .map(insert -> insert.target().table())
+                        .map(table -> new Manifest.Part(table.name(), Fingerprint.of(connectorOf(table))))
+                        .toList());
+    }
+
+    private String connectorOf(Table table) {
+        return resolved(table).options().get(Plugins.CONNECTOR);
+    }
+}

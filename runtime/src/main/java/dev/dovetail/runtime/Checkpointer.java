@@ -1,0 +1,187 @@
+package dev.dovetail.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.Transaction;
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.state.StateContext;
+import dev.dovetail.runtime.checkpoint.CheckpointFolder;
+import dev.dovetail.runtime.checkpoint.CheckpointFolder.Phase;
+import dev.dovetail.runtime.checkpoint.FolderLock;
+import dev.dovetail.runtime.checkpoint.JobShape;
+import dev.dovetail.runtime.checkpoint.Manifest;
+import dev.dovetail.runtime.checkpoint.NewStateFiles;
+import dev.dovetail.runtime.checkpoint.Recovery;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a job's checkpoints. It runs between steps, when nothing is in flight, and steps wait for it. */
+final class Checkpointer {
+    private final CheckpointFolder folder;
+    private final JobShape shape;
+    private final Checkpointing checkpointing;
+    private final @Nullable Transaction transaction;
+    private final InstantSource clock;
+    private final Consumer<CommitPoint> observer;
+    private @Nullable Manifest last;
+    private long lastEndedAt;
+
+    /** Locks the folder, and settles which checkpoint holds. Null if the job takes none. */
+    static @Nullable Checkpointer recover(Blueprint job, Host host, RunOptions options, Resources resources) {
+        Duration interval = job.settings.find(JobOptions.CHECKPOINT_INTERVAL);
+        Path root = job.settings.find(JobOptions.CHECKPOINT_DIR);
+        if (interval == null || interval.isZero() || root == null) {
+            if (root != null || (interval != null && !interval.isZero())) {
+                host.notices()
+                        .warn("this job takes no checkpoints, and cannot be resumed: that needs both '"
+                                + JobOptions.CHECKPOINT_INTERVAL.key() + "' and '" + JobOptions.CHECKPOINT_DIR.key()
+                                + "'");
+            }
+            return null;
+        }
+        CheckpointFolder folder = new CheckpointFolder(JobOptions.checkpointFolder(root, options.part()));
+        resources.add(FolderLock.acquire(folder.root()));
+        try {
+            return new Checkpointer(folder, interval, job, host, options, resources);
+        } catch (IOException e) {
+            throw folder.failure("read the checkpoints", e);
+        }
+    }
+
+    private Checkpointer(
+            CheckpointFolder folder,
+            Duration interval,
+            Blueprint job,
+            Host host,
+            RunOptions options,
+            Resources resources)
+            throws IOException {
+        this.folder = folder;
+        shape = job.shape();
+        clock = host.clock();
+        observer = options.commitObserver();
+        Recovery recovery = new Recovery(folder, shape, options.fresh());
+        checkpointing = new Checkpointing(recovery.jobId(), interval);
+        Transaction shared = null;
+        for (TableSink sink : job.sinks) {
+            Transaction own = sink.transaction(checkpointing, host);
+            if (shared == null && own != null) {
+                shared = resources.add(own);
+            }
+        }
+        transaction = shared;
+        if (transaction != null) {
+            transaction.begin();
+        }
+        if (options.fresh()) {
+            discardLaterParts(requireNonNull(job.settings.find(JobOptions.CHECKPOINT_DIR)), options.part());
+        }
+        last = recovery.settle(transaction, job.settings);
+        lastEndedAt = clock.millis();
+    }
+
+    /** Otherwise a crash in this part would leave the script's later parts looking finished. */
+    private static void discardLaterParts(Path root, int part) throws IOException {
+        for (int later = part + 1; Files.isDirectory(JobOptions.checkpointFolder(root, later)); later++) {
+            new CheckpointFolder(JobOptions.checkpointFolder(root, later)).keepOnly(null);
+        }
+    }
+
+    Checkpointing checkpointing() {
+        return checkpointing;
+    }
+
+    /** The checkpoint that holds, if any. */
+    @Nullable
+    Manifest last() {
+        return last;
+    }
+
+    StateContext.@Nullable Restore restore() {
+        return last == null ? null : new StateContext.Restore(last.number(), last.state(), folder.stateFolder());
+    }
+
+    /** The interval counts from the end of the last checkpoint, so that slow ones still leave time for steps. */
+    boolean isDue() {
+        return Math.abs(clock.millis() - lastEndedAt)
+                >= checkpointing.interval().toMillis();
+    }
+
+    void take(OpenJob job, long now, boolean isLast) throws InterruptedException {
+        long number = last == null ? 0 : last.number() + 1;
+        try {
+            Manifest checkpoint = write(number, job, now, isLast);
+            commit(number);
+            last = checkpoint;
+            job.pump.publish();
+            observer.accept(CommitPoint.OUTPUT_PUBLISHED);
+            job.state.committed(number);
+            observer.accept(CommitPoint.STATE_PUBLISHED);
+            for (int i = 0; i < job.feeds.size(); i++) {
+                job.feeds.get(i).reader().committed(checkpoint.sources().get(i).position());
+            }
+            folder.keepOnly(checkpoint);
+            observer.accept(CommitPoint.OLD_FILES_DELETED);
+        } catch (IOException e) {
+            throw folder.failure("write checkpoint " + number, e);
+        }
+        lastEndedAt = clock.millis();
+    }
+
+    private Manifest write(long number, OpenJob job, long now, boolean isLast)
+            throws IOException, InterruptedException {
+        SinkPump.Pending<List<byte[]>> preparing = job.pump.prepare(isLast);
+        NewStateFiles files = folder.draft(number, last);
+        byte[] state = job.state.snapshot(number, files);
+        List<byte[]> prepared = preparing.await();
+        observer.accept(CommitPoint.STATE_WRITTEN);
+        Manifest checkpoint = new Manifest(
+                checkpointing.jobId(),
+                number,
+                now,
+                shape.store(),
+                state,
+                files.listed(),
+                zip(
+                        shape.sources(),
+                        job.feeds,
+                        (part, feed) -> new Manifest.Source(
+                                part, feed.isDrained(), feed.reader().position())),
+                zip(shape.operators(), job.stages, (part, stage) -> new Manifest.Operator(part, stage.savedCounters())),
+                zip(shape.sinks(), prepared, Manifest.Sink::new));
+        folder.write(checkpoint);
+        observer.accept(CommitPoint.MANIFEST_WRITTEN);
+        return checkpoint;
+    }
+
+    private void commit(long number) throws IOException {
+        if (transaction == null) {
+            folder.advance(number, Phase.DRAFT, Phase.COMMITTED);
+        } else {
+            folder.advance(number, Phase.DRAFT, Phase.PENDING);
+            observer.accept(CommitPoint.PENDING);
+            transaction.commit(number);
+            observer.accept(CommitPoint.TRANSACTION_COMMITTED);
+            folder.advance(number, Phase.PENDING, Phase.COMMITTED);
+        }
+        observer.accept(CommitPoint.MARKED_COMMITTED);
+    }
+
+    private static <T, R> List<R> zip(
+            List<Manifest.Part> parts, List<T> items, BiFunction<Manifest.Part, T, R> combine) {
+        return IntStream.range(0, parts.size())
+                .mapToObj(i -> combine.apply(parts.get(i), items.get(i)))
+                .toList();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.dovetail.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.ChunkDecoder;
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.plan.ConstantRows;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.Field;
+import java.time.Duration;
+import java.util.List;
+
+/** Reads {@code VALUES} as a source of one chunk. */
+record ConstantSource(ConstantRows values) implements TableSource {
+    @Override
+    public boolean insertOnly() {
+        return true;
+    }
+
+    @Override
+    public boolean bounded() {
+        return true;
+    }
+
+    @Override
+    public SourceReader open(List<Integer> columns, List<Field> metadata, Host host) {
+        return new Reader(values, host.notices());
+    }
+
+    private static final class Reader implements SourceReader {
+        private final ConstantRows values;
+        private final Notices notices;
+        private boolean ended;
+
+        private record AllRows(int bytes, double progress) implements Chunk {}
+
+        Reader(ConstantRows values, Notices notices) {
+            this.values = values;
+            this.notices = notices;
+        }
+
+        @Override
+        public Chunk poll(Duration timeout) {
+            ended = true;
+            return new AllRows(values.rows().size(), 1);
+        }
+
+        @Override
+        public boolean ended() {
+            return ended;
+        }
+
+        @Override
+        public boolean hasBacklog() {
+            return !ended;
+        }
+
+        @Override
+        public Pace pace() {
+            return Pace.SHARE;
+        }
+
+        @Override
+        public ChunkDecoder newDecoder() {
+            Slice noInput = new Slice();
+            return (chunk, out) -> {
+                for (List<Expr> row : values.rows()) {
+                    RowMapper mapper =
+                            ExprCompiler.compile(List.of(), null, row, notices).get();
+                    out.accept(ChangeKind.INSERT, requireNonNull(mapper.map(noInput, noInput)));
+                }
+            };
+        }
+
+        @Override
+        public void close() {}
+    }
+}

@@ -1,0 +1,114 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.connector.Host;
+import dev.dovetail.core.connector.SinkWriter;
+import dev.dovetail.core.connector.SourceReader;
+import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateContext;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.runtime.checkpoint.Manifest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A job's sources, sinks, state and threads, opened from nothing or from a checkpoint. */
+final class OpenJob {
+    private static final long LARGEST_SPILL_THRESHOLD = 128 << 20;
+
+    final List<SourceFeed> feeds = new ArrayList<>();
+    final List<Stage> stages;
+    final StateBackend state;
+    final SinkPump pump;
+    final Dataflow dataflow;
+
+    OpenJob(
+            Blueprint job,
+            @Nullable Checkpointer checkpointer,
+            Host host,
+            boolean fresh,
+            Doorbell doorbell,
+            Resources resources) {
+        Manifest resumed = checkpointer == null ? null : checkpointer.last();
+        Checkpointing checkpointing = checkpointer == null ? null : checkpointer.checkpointing();
+        Options settings = job.settings;
+
+        job.sources.forEach((node, source) -> {
+            SourceReader reader = openSource(
+                    node, source, resumed == null ? null : resumed.sources().get(feeds.size()), host);
+            feeds.add(resources.add(new SourceFeed(node, reader, doorbell)));
+        });
+
+        long threads = settings.get(
+                JobOptions.THREADS.withDefault((long) Runtime.getRuntime().availableProcessors()));
+        WorkerPool pool = resources.add(new WorkerPool((int) threads));
+        state = resources.add(job.store.open(new StateContext(
+                settings,
+                job.tables.all(),
+                checkpointing,
+                checkpointer == null ? null : checkpointer.restore(),
+                fresh,
+                host.clock().millis(),
+                pool::forEachGroup,
+                host.notices())));
+        stages = job.stages;
+        for (int i = 0; i < stages.size(); i++) {
+            stages.get(i)
+                    .open(
+                            state,
+                            feeds,
+                            resumed == null
+                                    ? List.of()
+                                    : resumed.operators().get(i).counters());
+        }
+
+        List<Sink> sinks = new ArrayList<>();
+        for (int id = 0; id < job.sinks.size(); id++) {
+            Insert insert = job.inserts.get(id);
+            List<Field> metadata = insert.target().metadata();
+            SinkWriter writer = checkpointing == null
+                    ? job.sinks.get(id).open(metadata, host)
+                    : job.sinks
+                            .get(id)
+                            .open(
+                                    metadata,
+                                    host,
+                                    checkpointing,
+                                    id,
+                                    resumed == null
+                                            ? null
+                                            : resumed.sinks().get(id).prepared());
+            sinks.add(new Sink(insert, resources.add(writer), new Inbox<>()));
+        }
+        pump = resources.add(new SinkPump(sinks, stepMemories(settings), doorbell));
+        dataflow = resources.add(new Dataflow(job.graph, feeds, stages, sinks, pool, host.notices()));
+    }
+
+    private static SourceReader openSource(
+            PlanNode node, TableSource source, Manifest.@Nullable Source saved, Host host) {
+        if (saved != null && saved.ended()) {
+            source.endedEarlier();
+            return new EndedReader(saved.position());
+        }
+        List<Integer> columns = node instanceof Scan scan ? scan.columns() : List.of();
+        List<Field> metadata = node instanceof Scan scan ? scan.metadata() : List.of();
+        return saved == null
+                ? source.open(columns, metadata, host)
+                : source.resume(columns, metadata, host, saved.position().bytes());
+    }
+
+    private static Supplier<StepMemory> stepMemories(Options settings) {
+        long shareOfHeap = Math.min(Runtime.getRuntime().maxMemory() / 16, LARGEST_SPILL_THRESHOLD);
+        long threshold = settings.get(JobOptions.SPILL_THRESHOLD.withDefault(shareOfHeap));
+        Path folder = settings.get(JobOptions.SPILL_DIR.withDefault(Path.of(System.getProperty("java.io.tmpdir"))));
+        return () -> new StepMemory(threshold, folder);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.dovetail.runtime;
+
+import java.util.function.Consumer;
+
+/**
+ * How to run a plan, beyond what its script says.
+ *
+ * @param part the plan's number among those of its script, from 0
+ * @param fresh whether to discard what earlier runs left
+ * @param commitObserver hears of each point of each checkpoint, so that a crash can be simulated there
+ */
+public record RunOptions(int part, boolean fresh, Consumer<CommitPoint> commitObserver) {}

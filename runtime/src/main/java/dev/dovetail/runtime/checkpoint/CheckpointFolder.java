@@ -1,0 +1,159 @@
+package dev.dovetail.runtime.checkpoint;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.UserException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files in a checkpoint folder. A checkpoint's {@link Manifest} is named for its number and its {@link Phase}, and
+ * moves from one phase to the next by an atomic rename. Files with other names are never touched.
+ */
+public final class CheckpointFolder {
+    private static final Pattern MANIFEST = Pattern.compile("checkpoint-(\\d{1,18})(\\.draft|\\.pending|)");
+    private static final String START_OVER =
+            "restore the folder from a backup, or start over with --fresh; nothing has been deleted";
+
+    /** How far a checkpoint has come. */
+    public enum Phase {
+        /** Being written. It counts for nothing. */
+        DRAFT(".draft"),
+        /** Whole and durable. It holds if, and only if, the job's transaction has committed. */
+        PENDING(".pending"),
+        COMMITTED("");
+
+        private final String suffix;
+
+        Phase(String suffix) {
+            this.suffix = suffix;
+        }
+    }
+
+    private final Path root;
+
+    public CheckpointFolder(Path root) {
+        this.root = root;
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public Path stateFolder() {
+        return root.resolve("state-files");
+    }
+
+    private Path manifestFile(long number, Phase phase) {
+        return root.resolve("checkpoint-" + number + phase.suffix);
+    }
+
+    /** The newest checkpoint in this phase. */
+    @Nullable
+    Manifest latest(Phase phase) throws IOException {
+        long number = -1;
+        for (Path file : Disk.list(root)) {
+            Matcher name = MANIFEST.matcher(Disk.nameOf(file));
+            if (name.matches() && name.group(2).equals(phase.suffix)) {
+                number = Math.max(number, Long.parseLong(name.group(1)));
+            }
+        }
+        if (number < 0) {
+            return null;
+        }
+        Path file = manifestFile(number, phase);
+        Manifest manifest = Manifest.decode(Files.readAllBytes(file));
+        if (manifest == null || manifest.number() != number) {
+            throw damaged(file, "this file is damaged: its checksum is wrong");
+        }
+        return manifest;
+    }
+
+    /** Reads every state file of a checkpoint, and refuses one that is not as it was written. */
+    void verify(Manifest checkpoint) throws IOException {
+        for (Manifest.StateFile expected : checkpoint.files()) {
+            Path file = stateFolder().resolve(expected.name());
+            if (!Files.exists(file)) {
+                throw damaged(file, "this file of checkpoint " + checkpoint.number() + " is missing");
+            }
+            Manifest.StateFile found = Disk.measure(file);
+            if (!found.equals(expected)) {
+                throw damaged(
+                        file,
+                        "this file of checkpoint " + checkpoint.number() + " is damaged: "
+                                + (found.size() == expected.size()
+                                        ? "its checksum is wrong"
+                                        : "it has " + found.size() + " bytes, not " + expected.size()));
+            }
+        }
+    }
+
+    /** To be called when no checkpoint holds: state files can then come only from a first checkpoint that was cut off. */
+    void verifyUnused() throws IOException {
+        boolean firstWasCutOff =
+                Files.exists(manifestFile(0, Phase.DRAFT)) || Files.exists(manifestFile(0, Phase.PENDING));
+        if (!firstWasCutOff && !Disk.list(stateFolder()).isEmpty()) {
+            throw damaged(root, "this folder holds state files, but the file checkpoint-N that lists them is missing");
+        }
+    }
+
+    private static UserException damaged(Path file, String problem) {
+        return new UserException(ErrorCode.CHECKPOINT, file.toString(), problem, START_OVER);
+    }
+
+    /** Starts a checkpoint. */
+    public NewStateFiles draft(long number, @Nullable Manifest previous) throws IOException {
+        Files.createDirectories(stateFolder());
+        Files.write(manifestFile(number, Phase.DRAFT), new byte[0]);
+        return new NewStateFiles(stateFolder(), previous == null ? List.of() : previous.files());
+    }
+
+    /** Makes a draft whole and durable. */
+    public void write(Manifest checkpoint) throws IOException {
+        Disk.sync(stateFolder());
+        Disk.sync(Files.write(manifestFile(checkpoint.number(), Phase.DRAFT), checkpoint.encode()));
+    }
+
+    public void advance(long number, Phase from, Phase to) throws IOException {
+        Files.move(manifestFile(number, from), manifestFile(number, to), StandardCopyOption.ATOMIC_MOVE);
+        Disk.sync(root);
+    }
+
+    /** Deletes every checkpoint and state file that this committed one does not need; with null, all of them. */
+    public void keepOnly(@Nullable Manifest checkpoint) throws IOException {
+        // With none left, a draft of the first stands guard until the state files are gone: see verifyUnused.
+        Path kept = checkpoint == null
+                ? Files.write(manifestFile(0, Phase.DRAFT), new byte[0])
+                : manifestFile(checkpoint.number(), Phase.COMMITTED);
+        for (Path file : Disk.list(root)) {
+            if (MANIFEST.matcher(Disk.nameOf(file)).matches() && !file.equals(kept)) {
+                Files.delete(file);
+            }
+        }
+        Set<String> needed = checkpoint == null
+                ? Set.of()
+                : checkpoint.files().stream().map(Manifest.StateFile::name).collect(Collectors.toSet());
+        for (Path file : Disk.list(stateFolder())) {
+            if (!needed.contains(Disk.nameOf(file))) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** The error for a folder that cannot be read or written. */
+    public UserException failure(String doing, IOException cause) {
+        return new UserException(
+                        ErrorCode.UNAVAILABLE,
+                        root.toString(),
+                        "cannot " + doing + ": " + Disk.reason(cause),
+                        "once that is mended, run the script again; it goes on from its last checkpoint")
+                .causedBy(cause);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.dovetail.runtime.checkpoint;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.JobOptions;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One job's hold on a checkpoint folder. The system lets go of it when the process dies. */
+public final class FolderLock implements AutoCloseable {
+    /** Closing any channel to a file drops the process's lock on it, so a second job in this JVM must not open one. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final Path realFolder;
+    private final FileChannel channel;
+
+    private FolderLock(Path realFolder, FileChannel channel) {
+        this.realFolder = realFolder;
+        this.channel = channel;
+    }
+
+    /** Creates the folder if need be. */
+    public static FolderLock acquire(Path folder) {
+        try {
+            Path real = Files.createDirectories(folder).toRealPath();
+            if (!HELD.add(real)) {
+                throw inUse(folder);
+            }
+            try {
+                return lock(folder, real);
+            } catch (IOException | RuntimeException e) {
+                HELD.remove(real);
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new UserException(
+                            ErrorCode.UNAVAILABLE,
+                            folder.toString(),
+                            "cannot keep checkpoints here: " + Disk.reason(e),
+                            null)
+                    .causedBy(e);
+        }
+    }
+
+    private static FolderLock lock(Path folder, Path real) throws IOException {
+        FileChannel channel =
+                FileChannel.open(real.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        boolean locked = false;
+        try {
+            locked = channel.tryLock() != null;
+        } finally {
+            if (!locked) {
+                channel.close();
+            }
+        }
+        if (!locked) {
+            throw inUse(folder);
+        }
+        return new FolderLock(real, channel);
+    }
+
+    private static UserException inUse(Path folder) {
+        return new UserException(
+                ErrorCode.CHECKPOINT,
+                folder.toString(),
+                "another job is using this checkpoint folder",
+                "stop that job, or give this one its own '" + JobOptions.CHECKPOINT_DIR.key() + "'");
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            channel.close();
+        } finally {
+            HELD.remove(realFolder);
+        }
+    }
+}

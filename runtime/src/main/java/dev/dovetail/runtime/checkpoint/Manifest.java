@@ -1,0 +1,174 @@
+package dev.dovetail.runtime.checkpoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.checkpoint.SourcePosition;
+import dev.dovetail.core.checkpoint.StoredBytes;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checkpoint: everything a job needs to go on, or the names of the files that hold it. It has no plan and no option,
+ * since those hold passwords.
+ *
+ * @param store the name of the state store
+ * @param state the store's own record
+ */
+@SuppressWarnings("ArrayRecordComponent") // opaque, and never compared
+public record Manifest(
+        String jobId,
+        long number,
+        long timeMillis,
+        String store,
+        byte[] state,
+        List<StateFile> files,
+        List<Source> sources,
+        List<Operator> operators,
+        List<Sink> sinks) {
+    private static final byte[] MAGIC = "dovetail checkpoint\n".getBytes(UTF_8);
+    private static final int VERSION = 1;
+
+    /** A part of a job: what people call it, and a digest of what must stay the same for the job to resume. */
+    public record Part(String name, String fingerprint) {}
+
+    public record StateFile(String name, long size, int checksum) {}
+
+    public record Source(Part part, boolean ended, SourcePosition position) {}
+
+    /** For each input, its counters by name. */
+    public record Operator(Part part, List<Map<String, Long>> counters) {}
+
+    public record Sink(Part part, byte[] prepared) {}
+
+    public boolean finished() {
+        return sources.stream().allMatch(Source::ended);
+    }
+
+    byte[] encode() {
+        byte[] body = StoredBytes.encode(VERSION, out -> {
+            StoredBytes.writeText(out, jobId);
+            out.writeLong(number);
+            out.writeLong(timeMillis);
+            StoredBytes.writeText(out, store);
+            StoredBytes.writeBytes(out, state);
+            writeList(out, files, file -> {
+                StoredBytes.writeText(out, file.name());
+                out.writeLong(file.size());
+                out.writeInt(file.checksum());
+            });
+            writeList(out, sources, source -> {
+                writePart(out, source.part());
+                out.writeBoolean(source.ended());
+                StoredBytes.writeBytes(out, source.position().bytes());
+                StoredBytes.writeText(out, source.position().description());
+            });
+            writeList(out, operators, operator -> {
+                writePart(out, operator.part());
+                writeList(
+                        out,
+                        operator.counters(),
+                        counters -> writeList(out, counters.entrySet(), counter -> {
+                            StoredBytes.writeText(out, counter.getKey());
+                            out.writeLong(counter.getValue());
+                        }));
+            });
+            writeList(out, sinks, sink -> {
+                writePart(out, sink.part());
+                StoredBytes.writeBytes(out, sink.prepared());
+            });
+        });
+        return ByteBuffer.allocate(MAGIC.length + body.length + Integer.BYTES)
+                .put(MAGIC)
+                .put(body)
+                .putInt(checksum(body))
+                .array();
+    }
+
+    /** Null if the bytes are damaged. */
+    static @Nullable Manifest decode(byte[] bytes) {
+        int bodyEnd = bytes.length - Integer.BYTES;
+        if (bodyEnd <= MAGIC.length || !Arrays.equals(bytes, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
+            return null;
+        }
+        byte[] body = Arrays.copyOfRange(bytes, MAGIC.length, bodyEnd);
+        if (checksum(body) != ByteBuffer.wrap(bytes).getInt(bodyEnd)) {
+            return null;
+        }
+        return StoredBytes.decode(
+                body,
+                VERSION,
+                "its list of contents",
+                in -> new Manifest(
+                        StoredBytes.readText(in),
+                        in.readLong(),
+                        in.readLong(),
+                        StoredBytes.readText(in),
+                        StoredBytes.readBytes(in),
+                        readList(
+                                in, file -> new StateFile(StoredBytes.readText(file), file.readLong(), file.readInt())),
+                        readList(
+                                in,
+                                source -> new Source(
+                                        readPart(source),
+                                        source.readBoolean(),
+                                        new SourcePosition(
+                                                StoredBytes.readBytes(source), StoredBytes.readText(source)))),
+                        readList(
+                                in,
+                                operator ->
+                                        new Operator(readPart(operator), readList(operator, Manifest::readCounters))),
+                        readList(in, sink -> new Sink(readPart(sink), StoredBytes.readBytes(sink)))));
+    }
+
+    private static Map<String, Long> readCounters(DataInput in) throws IOException {
+        Map<String, Long> counters = new TreeMap<>();
+        for (int count = in.readInt(); count > 0; count--) {
+            counters.put(StoredBytes.readText(in), in.readLong());
+        }
+        return counters;
+    }
+
+    private static void writePart(DataOutput out, Part part) throws IOException {
+        StoredBytes.writeText(out, part.name());
+        StoredBytes.writeText(out, part.fingerprint());
+    }
+
+    private static Part readPart(DataInput in) throws IOException {
+        return new Part(StoredBytes.readText(in), StoredBytes.readText(in));
+    }
+
+    private interface ItemWriter<T> {
+        void write(T item) throws IOException;
+    }
+
+    private static <T> void writeList(DataOutput out, Collection<T> items, ItemWriter<T> writer) throws IOException {
+        out.writeInt(items.size());
+        for (T item : items) {
+            writer.write(item);
+        }
+    }
+
+    private static <T> List<T> readList(DataInput in, StoredBytes.Reader<T> reader) throws IOException {
+        List<T> items = new ArrayList<>();
+        for (int count = in.readInt(); count > 0; count--) {
+            items.add(reader.read(in));
+        }
+        return items;
+    }
+
+    private static int checksum(byte[] bytes) {
+        CRC32C crc = new CRC32C();
+        crc.update(bytes);
+        return (int) crc.getValue();
+    }
+}

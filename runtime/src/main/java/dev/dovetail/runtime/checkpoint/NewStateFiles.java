@@ -1,0 +1,92 @@
+package dev.dovetail.runtime.checkpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.checkpoint.CheckpointFiles;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
+
+/** Collects the state files of the checkpoint that is being written. */
+public final class NewStateFiles implements CheckpointFiles {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9.-]*");
+
+    private final Path folder;
+    private final Map<String, Manifest.StateFile> previous = new HashMap<>();
+    private final Map<String, Manifest.StateFile> listed = new TreeMap<>();
+
+    NewStateFiles(Path folder, List<Manifest.StateFile> previousFiles) {
+        this.folder = folder;
+        previousFiles.forEach(file -> previous.put(file.name(), file));
+    }
+
+    @Override
+    public OutputStream create(String name) throws IOException {
+        Path path = newPath(name);
+        return new FilterOutputStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW)) {
+            private final CRC32C crc = new CRC32C();
+            private long size;
+
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                out.write(bytes, offset, length);
+                crc.update(bytes, offset, length);
+                size += length;
+            }
+
+            @Override
+            public void close() throws IOException {
+                out.close();
+                Disk.sync(path);
+                list(new Manifest.StateFile(name, size, (int) crc.getValue()));
+            }
+        };
+    }
+
+    @Override
+    public void adopt(String name, Path file) throws IOException {
+        Path path = newPath(name);
+        try {
+            Files.createLink(path, file);
+        } catch (FileSystemException | UnsupportedOperationException noLink) {
+            Files.copy(file, path);
+        }
+        Disk.sync(path);
+        list(Disk.measure(path));
+    }
+
+    @Override
+    public void keep(String name) {
+        list(requireNonNull(previous.get(name), name));
+    }
+
+    private Path newPath(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("not a state file's name: " + name);
+        }
+        return folder.resolve(name);
+    }
+
+    private synchronized void list(Manifest.StateFile file) {
+        listed.put(file.name(), file);
+    }
+
+    public synchronized List<Manifest.StateFile> listed() {
+        return List.copyOf(listed.values());
+    }
+}

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.dovetail</groupId>
+    <artifactId>dovetail-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>dovetail-state</artifactId>
+  <description>The RocksDB and Redis stores.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <version>11.8.1</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,44 @@
+package dev.dovetail.state;
+
+import static dev.dovetail.state.StateSession.key;
+import static dev.dovetail.state.StateSession.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StateBackendFactory;
+import dev.dovetail.core.state.memory.MemoryBackendFactory;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class MemoryStoreTest extends StateStoreContract {
+    @Override
+    protected StateBackendFactory factory() {
+        return new MemoryBackendFactory();
+    }
+
+    @Override
+    protected Map<String, String> settings() {
+        return Map.of();
+    }
+
+    @Test
+    void underATtlMemoryStaysFlatAndIsGivenBack() throws IOException {
+        try (StateSession session = open(false, table(0, null, false, true, false, 1000))) {
+            RowStore store = session.store(0, 0);
+            long empty = store.heapBytes();
+            long[] peaks = new long[10];
+            for (long now = 0; now < 10_000; now++) {
+                store.expire(now, (key, entry) -> {});
+                store.add(key("k" + now), row("k" + now, "some value"), now + 1000);
+                store.flush();
+                peaks[(int) now / 1000] = Math.max(peaks[(int) now / 1000], store.heapBytes());
+            }
+            assertThat(peaks[9]).isLessThan(peaks[2] * 5 / 4);
+
+            store.expire(11_000, (key, entry) -> {});
+            store.flush();
+            assertThat(store.heapBytes()).isEqualTo(empty);
+        }
+    }
+}
