@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 final class RandomQueries {
     static final List<String> TABLES = List.of("plain", "wide", "keyed", "paired");
 
+    static final String END_OF_UNION = " /* end of union */";
+
     private final Random random;
     private int aliases;
 
@@ -56,7 +58,8 @@ final class RandomQueries {
         String alias = "t" + aliases++;
         String text;
         if (budget > 1 && random.nextInt(5) == 0) {
-            text = "(" + select(outer, 2) + (random.nextInt(3) == 0 ? " UNION ALL " + select(outer, 2) : "") + ")";
+            text = "(" + select(outer, 2)
+                    + (random.nextInt(3) == 0 ? " UNION ALL " + select(outer, 2) + END_OF_UNION : "") + ")";
         } else {
             budget--;
             text = pick(TABLES);

@@ -71,7 +71,9 @@ class RandomQueriesTest {
                 }
             }
             List<List<Object>> rows = new ArrayList<>();
-            try (ResultSet result = statement.executeQuery(query)) {
+            // SQLite gives wrong rows when it flattens a union that holds a RIGHT JOIN. An OFFSET stops the flattening.
+            try (ResultSet result =
+                    statement.executeQuery(query.replace(RandomQueries.END_OF_UNION, " LIMIT -1 OFFSET 0"))) {
                 while (result.next()) {
                     rows.add(Arrays.asList(result.getObject(1), result.getObject(2), result.getObject(3)));
                 }

@@ -141,7 +141,7 @@ final class ExprBinder {
             case CASE -> choice((SqlCase) call);
             case CAST, SAFE_CAST -> cast(call);
             case DOT -> field(bind(call.operand(0)), Syntax.simpleName(call.operand(1), script), call.operand(1));
-            case LITERAL_CHAIN -> bind(SqlLiteral.unchain(call));
+            case LITERAL_CHAIN -> continued(call);
             case INTERVAL -> interval(call);
             case MINUS_PREFIX -> applyToOperands(call, Operators.NEGATE);
             case PLUS_PREFIX -> plus(call);
@@ -276,6 +276,22 @@ final class ExprBinder {
         return call.getKind() == SqlKind.CAST
                 ? context.exprs.cast(value, type, position)
                 : context.exprs.tryCast(value, type, position);
+    }
+
+    /** A string may go on in the next line. Two on one line are more likely to lack a comma. */
+    private Expr continued(SqlCall chain) {
+        for (int i = 1; i < chain.operandCount(); i++) {
+            SqlNode part = chain.operand(i);
+            if (part.getParserPosition().getLineNum()
+                    == chain.operand(i - 1).getParserPosition().getEndLineNum()) {
+                throw script.error(
+                        ErrorCode.SYNTAX,
+                        part,
+                        "syntax error: one string follows another",
+                        "put a comma or || between them");
+            }
+        }
+        return bind(SqlLiteral.unchain(chain));
     }
 
     /** {@code INTERVAL n DAY}, where n is not quoted. */

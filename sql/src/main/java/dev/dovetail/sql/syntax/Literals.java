@@ -41,9 +41,9 @@ public final class Literals {
         this.zone = zone;
     }
 
-    /** The text of a string literal. */
+    /** The text of a string literal, which may be written in several parts. */
     public static String text(SqlNode string) {
-        return ((SqlLiteral) string).getValueAs(NlsString.class).getValue();
+        return SqlLiteral.unchain(string).getValueAs(NlsString.class).getValue();
     }
 
     public static Expr string(String text) {
