@@ -10,6 +10,7 @@ import dev.dovetail.core.format.Encoder;
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.row.ByteWriter;
@@ -79,7 +80,7 @@ public record FormatTable(FormatFactory format, DataType columns, List<Integer> 
     }
 
     public ReadFormat reading() {
-        return format.reading("t", columns, wanted, options);
+        return format.reading(new ReadRequest("t", columns, wanted, List.of(), List.of(), options));
     }
 
     public Outcome decode(Framing framing, Slice bytes) {

@@ -8,6 +8,7 @@ import dev.dovetail.core.error.Position;
 import dev.dovetail.core.format.Decoder;
 import dev.dovetail.core.format.Encoder;
 import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
@@ -87,7 +88,7 @@ class HotPathTest {
             Encoder encoder = new JsonFormat().writing("t", columns, options).newEncoder(Framing.MESSAGE);
             ByteWriter out = new ByteWriter();
             new JsonFormat()
-                    .reading("t", columns, List.of(0, 1), options)
+                    .reading(new ReadRequest("t", columns, List.of(0, 1), List.of(), List.of(), options))
                     .newDecoder(Framing.MESSAGE, FormatTable.noticesInto(List.of()))
                     .decode(
                             Slice.of("{\"b\": \"x\", \"a\": 1.50}".getBytes(UTF_8)),

@@ -3,6 +3,7 @@ package dev.dovetail.connectors.file;
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.plan.Table;
@@ -63,7 +64,8 @@ final class FileTable {
         List<Integer> stored = storedColumns();
         List<Integer> wanted =
                 columns.stream().filter(stored::contains).map(stored::indexOf).toList();
-        return format.reading(name(), columns().project(stored), wanted, formatOptions);
+        return format.reading(
+                new ReadRequest(name(), columns().project(stored), wanted, List.of(), List.of(), formatOptions));
     }
 
     WriteFormat writing() {

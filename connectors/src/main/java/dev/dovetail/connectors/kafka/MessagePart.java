@@ -2,6 +2,7 @@ package dev.dovetail.connectors.kafka;
 
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.type.DataType;
@@ -16,8 +17,8 @@ import java.util.List;
 record MessagePart(String table, FormatFactory format, Options formatOptions, List<Integer> columns, DataType type) {
     /** Prepares to decode those of these columns that the part holds, in the order of {@link #held}. */
     ReadFormat reading(List<Integer> wanted) {
-        return format.reading(
-                table, type, held(wanted).stream().map(columns::indexOf).toList(), formatOptions);
+        return format.reading(new ReadRequest(
+                table, type, held(wanted).stream().map(columns::indexOf).toList(), List.of(), List.of(), formatOptions));
     }
 
     List<Integer> held(List<Integer> wanted) {

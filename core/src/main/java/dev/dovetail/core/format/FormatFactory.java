@@ -4,6 +4,7 @@ import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.type.DataType;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 
 /** A format, found by {@link ServiceLoader}. Creating the factory must not load the format's libraries. */
@@ -17,13 +18,13 @@ public interface FormatFactory {
     /** Whether its records are plain rows, which can say nothing of updates and deletes. */
     boolean insertOnly();
 
-    /**
-     * Prepares to read. It is cheap and opens nothing, so planning calls it to check the options and types.
-     *
-     * @param columns a ROW of everything that a record holds
-     * @param wanted the indexes, ascending, of the columns that a decoded row holds
-     */
-    ReadFormat reading(String table, DataType columns, List<Integer> wanted, Options options);
+    /** The metadata that its records carry, by key, without the prefix that a connector gives them. */
+    default Map<String, DataType> metadata() {
+        return Map.of();
+    }
+
+    /** Prepares to read. It is cheap and opens nothing, so planning calls it to check the options and types. */
+    ReadFormat reading(ReadRequest request);
 
     /** Prepares to write rows of this ROW type. It is as cheap as {@link #reading}. */
     WriteFormat writing(String table, DataType columns, Options options);

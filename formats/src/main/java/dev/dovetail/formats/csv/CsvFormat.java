@@ -5,6 +5,7 @@ import dev.dovetail.core.format.Decoder;
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
@@ -33,7 +34,11 @@ public final class CsvFormat implements FormatFactory {
     }
 
     @Override
-    public ReadFormat reading(String table, DataType columns, List<Integer> wanted, Options options) {
+    public ReadFormat reading(ReadRequest request) {
+        String table = request.table();
+        DataType columns = request.columns();
+        List<Integer> wanted = request.wanted();
+        Options options = request.options();
         checkTypes(table, columns, options);
         CsvDialect dialect = new CsvDialect(options);
         return new ReadFormat() {

@@ -6,6 +6,7 @@ import dev.dovetail.core.format.Decoder;
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
@@ -34,7 +35,11 @@ public final class JsonFormat implements FormatFactory {
     }
 
     @Override
-    public ReadFormat reading(String table, DataType columns, List<Integer> wanted, Options options) {
+    public ReadFormat reading(ReadRequest request) {
+        String table = request.table();
+        DataType columns = request.columns();
+        List<Integer> wanted = request.wanted();
+        Options options = request.options();
         if (options.get(JsonOptions.FAIL_ON_MISSING_FIELD) && options.get(ErrorPolicy.IGNORE_PARSE_ERRORS)) {
             throw options.invalid(
                     JsonOptions.FAIL_ON_MISSING_FIELD,
