@@ -30,4 +30,9 @@ public record Calc(PlanNode input, @Nullable Expr filter, List<Expr> projections
     public boolean insertOnly() {
         return input.insertOnly();
     }
+
+    @Override
+    public Calc withInputs(List<PlanNode> inputs) {
+        return new Calc(inputs.get(0), filter, projections, names);
+    }
 }

@@ -18,4 +18,9 @@ public record ConstantRows(List<List<Expr>> rows, DataType type) implements Plan
     public boolean insertOnly() {
         return true;
     }
+
+    @Override
+    public ConstantRows withInputs(List<PlanNode> inputs) {
+        return this;
+    }
 }

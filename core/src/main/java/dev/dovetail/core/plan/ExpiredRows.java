@@ -30,4 +30,9 @@ public record ExpiredRows(Join join) implements PlanNode {
     public boolean insertOnly() {
         return true;
     }
+
+    @Override
+    public ExpiredRows withInputs(List<PlanNode> inputs) {
+        return new ExpiredRows((Join) inputs.get(0));
+    }
 }

@@ -25,7 +25,7 @@ public record Join(
         @Nullable Side parent,
         boolean refreshOnAccess,
         Position position)
-        implements PlanNode {
+        implements StatefulNode {
     /** The column that a MARK join adds. */
     public static final Field MARK = new Field("matched", DataType.BOOLEAN.notNull());
 
@@ -68,8 +68,26 @@ public record Join(
                 && right.node().insertOnly();
     }
 
-    /** A name for summaries and errors, such as {@code orders LEFT JOIN items}. */
+    /** Such as {@code orders LEFT JOIN items}. */
+    @Override
     public String title() {
         return left.name() + (joinType == JoinType.INNER ? "" : " " + joinType) + " JOIN " + right.name();
+    }
+
+    @Override
+    public Join withInputs(List<PlanNode> inputs) {
+        return new Join(
+                joinType,
+                left.reading(inputs.get(0)),
+                right.reading(inputs.get(1)),
+                nullSafe,
+                condition,
+                parent,
+                refreshOnAccess,
+                position);
+    }
+
+    public Join withParent(@Nullable Side side) {
+        return new Join(joinType, left, right, nullSafe, condition, side, refreshOnAccess, position);
     }
 }

@@ -13,4 +13,8 @@ public record JoinInput(PlanNode node, String name, List<Expr> keys, long ttlMil
     public JoinInput {
         keys = List.copyOf(keys);
     }
+
+    JoinInput reading(PlanNode other) {
+        return new JoinInput(other, name, keys, ttlMillis);
+    }
 }

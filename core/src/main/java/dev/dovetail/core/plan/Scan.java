@@ -27,4 +27,9 @@ public record Scan(Table table, List<Integer> columns, List<Field> metadata, boo
     public List<PlanNode> inputs() {
         return List.of();
     }
+
+    @Override
+    public Scan withInputs(List<PlanNode> inputs) {
+        return this;
+    }
 }

@@ -13,4 +13,9 @@ public record Union(List<PlanNode> inputs, DataType type) implements PlanNode {
     public boolean insertOnly() {
         return inputs.stream().allMatch(PlanNode::insertOnly);
     }
+
+    @Override
+    public Union withInputs(List<PlanNode> otherInputs) {
+        return new Union(otherInputs, type);
+    }
 }

@@ -20,8 +20,7 @@ final class OneToMany {
     private OneToMany() {}
 
     static PlanNode apply(PlanNode root) {
-        return Nodes.bottomUp(
-                root, node -> node instanceof Join join ? Nodes.rebuilt(join, join.inputs(), parentOf(join)) : node);
+        return Nodes.bottomUp(root, node -> node instanceof Join join ? join.withParent(parentOf(join)) : node);
     }
 
     private static @Nullable Side parentOf(Join join) {

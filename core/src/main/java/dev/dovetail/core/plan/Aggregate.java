@@ -1,0 +1,53 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * {@code GROUP BY}: one row for each group that has rows, of its keys and then its calls' results. With no keys all rows
+ * are one group, which as in Flink has no row while it is empty. With no calls it is {@code DISTINCT}.
+ *
+ * @param keys indexes of input columns
+ */
+public record Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls, StateSpec state)
+        implements StatefulNode {
+    public Aggregate {
+        keys = List.copyOf(keys);
+        calls = List.copyOf(calls);
+    }
+
+    @Override
+    public DataType type() {
+        return DataType.row(Stream.concat(
+                        input.type().project(keys).fields().stream(),
+                        calls.stream().map(AggregateCall::result))
+                .toList());
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of(input);
+    }
+
+    @Override
+    public Aggregate withInputs(List<PlanNode> inputs) {
+        return new Aggregate(inputs.get(0), keys, calls, state);
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return calls.isEmpty() && input.insertOnly();
+    }
+
+    @Override
+    public String title() {
+        return (calls.isEmpty() ? "DISTINCT of " : "GROUP BY of ") + state.name();
+    }
+
+    @Override
+    public Position position() {
+        return state.position();
+    }
+}

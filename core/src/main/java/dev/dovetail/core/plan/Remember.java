@@ -1,0 +1,38 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+
+/** A Calc whose results do not repeat, as those of {@code NOW()} do not. It keeps each, to retract what it emitted. */
+public record Remember(Calc calc, StateSpec state) implements StatefulNode {
+    @Override
+    public DataType type() {
+        return calc.type();
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return calc.inputs();
+    }
+
+    @Override
+    public Remember withInputs(List<PlanNode> inputs) {
+        return new Remember(calc.withInputs(inputs), state);
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return false;
+    }
+
+    @Override
+    public String title() {
+        return "remembered results for " + state.name();
+    }
+
+    @Override
+    public Position position() {
+        return state.position();
+    }
+}

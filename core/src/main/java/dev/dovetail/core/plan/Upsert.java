@@ -1,0 +1,46 @@
+package dev.dovetail.core.plan;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+
+/**
+ * Prepares changes for a sink that keeps one row per key: in each step, a key gets one {@code +U} or one {@code -D}.
+ *
+ * @param ordered whether a key has one row at most and its changes come in order, so that no state is needed
+ */
+public record Upsert(PlanNode input, List<Integer> key, boolean ordered, StateSpec state) implements StatefulNode {
+    public Upsert {
+        key = List.copyOf(key);
+    }
+
+    @Override
+    public DataType type() {
+        return input.type();
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+        return List.of(input);
+    }
+
+    @Override
+    public Upsert withInputs(List<PlanNode> inputs) {
+        return new Upsert(inputs.get(0), key, ordered, state);
+    }
+
+    @Override
+    public boolean insertOnly() {
+        return false;
+    }
+
+    @Override
+    public String title() {
+        return "upserts into " + state.name();
+    }
+
+    @Override
+    public Position position() {
+        return state.position();
+    }
+}
