@@ -25,7 +25,7 @@ public final class ExprCompiler {
      * @param inputs none, one or two ROW types, over which the columns' indexes run
      */
     public static Supplier<RowMapper> compile(
-            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, Notices notices) {
+            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, ExprContext context) {
         RowLayout layout = new RowLayout(
                 DataType.rowOf(projections.stream().map(Expr::type).toList()));
         List<Expr> values =
@@ -39,7 +39,7 @@ public final class ExprCompiler {
                 return () -> (first, second) -> first;
             }
         }
-        ClassSource source = MapperSource.write(inputs, filter, values, layout, notices);
+        ClassSource source = MapperSource.write(inputs, filter, values, layout, context);
         Constructor<? extends RowMapper> constructor = load(source.text());
         List<Supplier<?>> data = source.data();
         return () -> {
@@ -49,6 +49,12 @@ public final class ExprCompiler {
                 throw new IllegalStateException(e);
             }
         };
+    }
+
+    /** For expressions that neither read the time nor call a user's function. */
+    public static Supplier<RowMapper> compile(
+            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, Notices notices) {
+        return compile(inputs, filter, projections, ExprContext.closed(notices));
     }
 
     private static Expr withoutIdleCasts(Expr expr) {

@@ -52,9 +52,6 @@ public final class ExprFactory {
             case Operators.MAP -> ValueTyping.map(call);
             case Operators.ROW ->
                 call.typed(arguments, DataType.rowOf(call.types()).notNull());
-            case Operators.PROCTIME ->
-                call.requireCount(0, 0)
-                        .typed(arguments, DataType.of(TypeKind.TIMESTAMP_LTZ, 3).notNull());
             default -> Functions.resolve(call);
         };
     }

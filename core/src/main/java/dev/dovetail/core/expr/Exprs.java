@@ -115,12 +115,31 @@ public final class Exprs {
         }
         List<Expr> arguments = call.arguments();
         return switch (call.function()) {
-            case Operators.REQUIRE_LENGTH, Operators.REQUIRE_NOT_NULL -> true;
+            case Operators.REQUIRE_LENGTH, Operators.REQUIRE_NOT_NULL, Operators.EXTERNAL, Operators.EXTERNAL_VOLATILE -> true;
             case Operators.CAST -> CastRules.canFail(arguments.get(0).type(), call.type());
             case Operators.DIVIDE, Operators.MOD -> !call.type().kind().isApproximate() && canBeZero(arguments.get(1));
             case Operators.LIKE -> arguments.size() == 3;
             default -> !Operators.ALL.contains(call.function()) && Functions.canFail(call);
         };
+    }
+
+    /** Whether the same row always gives the same result. */
+    public static boolean isRepeatable(Expr expr) {
+        if (!(expr instanceof Expr.Call call)) {
+            return true;
+        }
+        for (Expr argument : call.arguments()) {
+            if (!isRepeatable(argument)) {
+                return false;
+            }
+        }
+        return Operators.ALL.contains(call.function())
+                ? !call.function().equals(Operators.EXTERNAL_VOLATILE)
+                : Functions.isRepeatable(call);
+    }
+
+    static boolean isExternal(Expr.Call call) {
+        return call.function().equals(Operators.EXTERNAL) || call.function().equals(Operators.EXTERNAL_VOLATILE);
     }
 
     private static boolean canBeZero(Expr divisor) {

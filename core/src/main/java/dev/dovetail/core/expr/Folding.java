@@ -15,12 +15,12 @@ final class Folding implements Notices {
 
     /** A call that fails or has something to report stays, and does so only if a row ever reaches it. */
     static Expr fold(Expr.Call call) {
-        if (call.arguments().isEmpty() || !call.arguments().stream().allMatch(Expr.Literal.class::isInstance)) {
+        if (!call.arguments().stream().allMatch(Expr.Literal.class::isInstance) || !Exprs.isRepeatable(call) || Exprs.isExternal(call)) {
             return call;
         }
         Folding notices = new Folding();
         try {
-            Slice value = (Slice) Interpreter.constant(new Lowering(notices).bytes(call));
+            Slice value = (Slice) Interpreter.constant(new Lowering(ExprContext.closed(notices)).bytes(call));
             if (notices.noticed) {
                 return call;
             }

@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr;
 
+import dev.dovetail.core.expr.function.VolatileFunctions;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -34,7 +36,7 @@ final class Functions {
     private static final Map<String, String> ALIASES = Map.of("SUBSTR", "SUBSTRING", "CHARACTER_LENGTH", "CHAR_LENGTH");
 
     private static final Map<String, List<Method>> OVERLOADS =
-            index(StringFunctions.class, MathFunctions.class, TimeFunctions.class, CollectionFunctions.class);
+            index(StringFunctions.class, MathFunctions.class, TimeFunctions.class, CollectionFunctions.class, VolatileFunctions.class);
 
     /** A bare NULL takes the first of these types that its place accepts. */
     private static final List<DataType> TYPES_FOR_NULL = List.of(
@@ -80,6 +82,10 @@ final class Functions {
         List<DataType> types =
                 SessionZone.without(call.arguments()).stream().map(Expr::type).toList();
         return requireNonNull(find(OVERLOADS.getOrDefault(call.function(), List.of()), types), call.function());
+    }
+
+    static boolean isRepeatable(Expr.Call call) {
+        return declaration(methodOf(call)).repeatable();
     }
 
     static boolean canFail(Expr.Call call) {

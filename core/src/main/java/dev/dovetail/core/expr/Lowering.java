@@ -1,8 +1,8 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.runtime.ExternalCall;
+import java.time.InstantSource;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.ColumnChecks;
 import dev.dovetail.core.expr.runtime.Decimals;
@@ -22,10 +22,10 @@ import java.util.List;
 
 /** Reduces typed expressions to nodes. */
 final class Lowering {
-    private final Notices notices;
+    private final ExprContext context;
 
-    Lowering(Notices notices) {
-        this.notices = notices;
+    Lowering(ExprContext context) {
+        this.context = context;
     }
 
     /** The value in its type's usual form. */
@@ -55,7 +55,7 @@ final class Lowering {
     }
 
     Forms forms(Expr expr) {
-        return new Forms(expr instanceof Expr.Call call ? call.position() : Exprs.NOWHERE, notices);
+        return new Forms(expr instanceof Expr.Call call ? call.position() : Exprs.NOWHERE, context.notices());
     }
 
     List<Node> values(List<Expr> exprs) {
@@ -124,11 +124,16 @@ final class Lowering {
                         value(arguments.get(0)),
                         as(String.class, arguments.get(1)),
                         value(arguments.get(2)));
-            case Operators.PROCTIME ->
-                throw new UserException(
-                        ErrorCode.UNSUPPORTED, call.position(), "the value of PROCTIME() cannot be used yet", null);
+            case Operators.EXTERNAL, Operators.EXTERNAL_VOLATILE -> Forms.fromBytes(external(site, call), call.type());
             default -> forms.from(function(call, forms), call.type());
         };
+    }
+
+    private Node external(Node site, Expr.Call call) {
+        List<Expr> operands = call.arguments().subList(1, call.arguments().size());
+        List<DataType> types = operands.stream().map(Expr::type).toList();
+        Node bound = new Node.Scratch(() -> new ExternalCall(context.functions().bind(call), types), ExternalCall.class);
+        return Node.invoke(ExternalCall.class, "invoke", site, bound, gather(operands));
     }
 
     private Node choice(List<Expr> arguments) {
@@ -174,6 +179,8 @@ final class Lowering {
                         call.type(), arguments.stream().map(Expr::type).toList(), false));
             } else if (form == ZoneId.class) {
                 parameters.add(new Node.Constant(SessionZone.of(call), ZoneId.class));
+            } else if (form == InstantSource.class) {
+                parameters.add(new Node.Constant(context.clock(), InstantSource.class));
             } else if (form == Slice[].class) {
                 parameters.add(gather(arguments.subList(next, arguments.size())));
             } else {

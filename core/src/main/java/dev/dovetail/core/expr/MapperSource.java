@@ -1,6 +1,5 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.type.DataType;
@@ -21,18 +20,18 @@ final class MapperSource {
     private final List<Expr> projections;
     private final ClassSource.Body body;
 
-    private MapperSource(List<DataType> inputs, RowLayout layout, List<Expr> projections, Notices notices) {
+    private MapperSource(List<DataType> inputs, RowLayout layout, List<Expr> projections, ExprContext context) {
         source = new ClassSource(new InputRows(inputs));
         nodes = new NodeSource(source);
-        lowering = new Lowering(notices);
+        lowering = new Lowering(context);
         this.layout = layout;
         this.projections = projections;
         body = source.mapMethod();
     }
 
     static ClassSource write(
-            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, RowLayout layout, Notices notices) {
-        MapperSource mapper = new MapperSource(inputs, layout, projections, notices);
+            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, RowLayout layout, ExprContext context) {
+        MapperSource mapper = new MapperSource(inputs, layout, projections, context);
         if (filter != null) {
             mapper.filter(filter);
         }

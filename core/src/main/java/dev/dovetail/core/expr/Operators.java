@@ -67,8 +67,14 @@ public final class Operators {
     /** Made by {@link ExprFactory#tryCast}. */
     public static final String TRY_CAST = "TRY_CAST";
 
-    /** Has a type, but cannot be evaluated. */
+    /** A function like any other, which also makes a computed column a time attribute. */
     public static final String PROCTIME = "PROCTIME";
+
+    /** A user's function: a STRING literal that describes it, with its name on the first line, then its operands. */
+    public static final String EXTERNAL = "$EXTERNAL";
+
+    /** As {@link #EXTERNAL}, for a function that can give different results for the same operands. */
+    public static final String EXTERNAL_VOLATILE = "$EXTERNAL_VOLATILE";
 
     /** A row and the index of a field. */
     static final String FIELD = "$FIELD";
@@ -123,9 +129,11 @@ public final class Operators {
             ROW,
             CAST,
             TRY_CAST,
-            PROCTIME,
+            EXTERNAL,
+            EXTERNAL_VOLATILE,
             FIELD,
             REQUIRE_NOT_NULL,
+            REQUIRE_LENGTH,
             COUNT_OVERLONG,
             DECIMAL_KEY);
 

@@ -161,7 +161,7 @@ final class ExprBinder {
         if (AGGREGATES.contains(name) || call.getFunctionQuantifier() != null) {
             throw script.unsupported(call, "the aggregate function " + Messages.quote(name));
         }
-        return applyToOperands(call, name);
+        return new FunctionSyntax(context, this::bind).bind(call, name);
     }
 
     private Expr identifier(SqlIdentifier identifier) {

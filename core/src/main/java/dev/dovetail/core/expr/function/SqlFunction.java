@@ -38,4 +38,7 @@ public @interface SqlFunction {
 
     /** Whether some arguments stop the job. */
     boolean canFail() default false;
+
+    /** Whether the same arguments always give the same result. */
+    boolean repeatable() default true;
 }
