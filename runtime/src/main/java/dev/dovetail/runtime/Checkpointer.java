@@ -72,7 +72,7 @@ final class Checkpointer {
         clock = host.clock();
         observer = options.commitObserver();
         Recovery recovery = new Recovery(folder, shape, options.fresh());
-        checkpointing = new Checkpointing(recovery.jobId(), interval);
+        checkpointing = new Checkpointing(recovery.jobId(), interval, folder.root());
         Transaction shared = null;
         for (TableSink sink : job.sinks) {
             Transaction own = sink.transaction(checkpointing, host);
