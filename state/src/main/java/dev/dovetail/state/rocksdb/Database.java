@@ -1,0 +1,219 @@
+package dev.dovetail.state.rocksdb;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.AbstractEventListener;
+import org.rocksdb.BackgroundErrorReason;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+
+/** The open database, as all tasks share it. It turns RocksDB's failures into the user's. */
+final class Database implements AutoCloseable {
+    private final Path folder;
+    private final Tuning tuning;
+    private final FailureListener listener = new FailureListener();
+    private final RocksDB db;
+    private final Queue<Writes> spareWrites = new ConcurrentLinkedQueue<>();
+    private final AtomicLong liveBytes;
+    private final AtomicLong freedBytes;
+    private final AtomicLong lastSerial;
+
+    Database(Path folder, long memory, SavedState.Totals totals) {
+        this.folder = folder;
+        liveBytes = new AtomicLong(totals.liveBytes());
+        freedBytes = new AtomicLong(totals.freedBytes());
+        lastSerial = new AtomicLong(totals.lastSerial());
+        tuning = new Tuning(memory);
+        try {
+            db = RocksDB.open(tuning.options.setListeners(List.of(listener)), folder.toString());
+        } catch (RocksDBException e) {
+            tuning.close();
+            listener.close();
+            throw Failures.of(folder, e);
+        }
+    }
+
+    /** Null stands for a key that is absent. RocksDB's variant on direct buffers makes two objects per key through JNI. */
+    List<byte @Nullable []> getAll(List<byte[]> keys) {
+        return call(() -> db.multiGetAsList(tuning.reads, keys));
+    }
+
+    /** An empty batch, to be given to {@link #write}. */
+    Writes newWrites() {
+        Writes spare = spareWrites.poll();
+        return spare == null ? new Writes() : spare;
+    }
+
+    void write(Writes writes) {
+        if (!writes.isEmpty()) {
+            try (WriteBatch batch = new WriteBatch(writes.serialized())) {
+                run(() -> db.write(tuning.writes, batch));
+            }
+            liveBytes.addAndGet(writes.addedBytes() - writes.freedBytes());
+            freedBytes.addAndGet(writes.freedBytes());
+        }
+        if (writes.isWorthReusing()) {
+            writes.clear();
+            spareWrites.add(writes);
+        }
+    }
+
+    /** The records from one key up to, but without, another, as they are now. */
+    Range range(byte[] from, byte[] to) {
+        return new Range(from, to);
+    }
+
+    void deleteRange(byte[] from, byte[] to) {
+        run(() -> db.deleteRange(tuning.writes, from, to));
+    }
+
+    /** Accounts for records that {@link #deleteRange} has removed. */
+    void noteFreed(long bytes) {
+        liveBytes.addAndGet(-bytes);
+        freedBytes.addAndGet(bytes);
+    }
+
+    long nextSerial() {
+        return lastSerial.incrementAndGet();
+    }
+
+    SavedState.Totals totals() {
+        return new SavedState.Totals(liveBytes.get(), freedBytes.get(), lastSerial.get());
+    }
+
+    long fileBytes() {
+        return call(() -> db.getLongProperty("rocksdb.live-sst-files-size"));
+    }
+
+    /** Rewrites every file without what has been deleted. Other calls go on meanwhile. */
+    void compactAll() {
+        long freed = freedBytes.get();
+        try (CompactRangeOptions options = new CompactRangeOptions().setExclusiveManualCompaction(false)) {
+            run(() -> db.compactRange(db.getDefaultColumnFamily(), null, null, options));
+        }
+        freedBytes.addAndGet(-freed);
+    }
+
+    /** Writes out the memtables, and keeps the files that then make up the database until the reader is done. */
+    void withLiveFiles(LiveFileReader reader) throws IOException {
+        run(db::disableFileDeletions);
+        try {
+            reader.read(call(() -> db.getLiveFiles(true)));
+        } finally {
+            run(db::enableFileDeletions);
+        }
+    }
+
+    /** RocksDB takes writes after a compaction has failed, until it has so many files that it stalls them for good. */
+    void checkHealth() {
+        Status failure = listener.failure;
+        if (failure != null) {
+            throw Failures.of(folder, failure);
+        }
+    }
+
+    /** Makes a running {@link #compactAll} fail. Only {@link #close} may follow. */
+    void cancelBackgroundWork() {
+        db.cancelAllBackgroundWork(false);
+    }
+
+    @Override
+    public void close() {
+        db.close();
+        tuning.close();
+        listener.close();
+    }
+
+    private <T> T call(Call<T> call) {
+        try {
+            return call.get();
+        } catch (RocksDBException e) {
+            throw Failures.of(folder, e);
+        }
+    }
+
+    private void run(Action action) {
+        try {
+            action.run();
+        } catch (RocksDBException e) {
+            throw Failures.of(folder, e);
+        }
+    }
+
+    private interface Call<T> {
+        T get() throws RocksDBException;
+    }
+
+    private interface Action {
+        void run() throws RocksDBException;
+    }
+
+    interface LiveFileReader {
+        void read(RocksDB.LiveFiles files) throws IOException;
+    }
+
+    /** A cursor over records, in order of key. */
+    final class Range implements AutoCloseable {
+        private final org.rocksdb.Slice end;
+        private final ReadOptions options;
+        private final RocksIterator iterator;
+        private boolean started;
+
+        private Range(byte[] from, byte[] to) {
+            end = new org.rocksdb.Slice(to);
+            options = new ReadOptions().setIterateUpperBound(end);
+            iterator = db.newIterator(options);
+            iterator.seek(from);
+        }
+
+        boolean next() {
+            if (started) {
+                iterator.next();
+            }
+            started = true;
+            if (iterator.isValid()) {
+                return true;
+            }
+            run(iterator::status);
+            return false;
+        }
+
+        byte[] key() {
+            return iterator.key();
+        }
+
+        byte[] value() {
+            return iterator.value();
+        }
+
+        @Override
+        public void close() {
+            iterator.close();
+            options.close();
+            end.close();
+        }
+    }
+
+    private static final class FailureListener extends AbstractEventListener {
+        volatile @Nullable Status failure;
+
+        FailureListener() {
+            super(EnabledEventCallback.ON_BACKGROUND_ERROR);
+        }
+
+        @Override
+        public void onBackgroundError(BackgroundErrorReason reason, Status status) {
+            failure = status;
+        }
+    }
+}

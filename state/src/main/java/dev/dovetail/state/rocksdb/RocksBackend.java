@@ -1,0 +1,87 @@
+package dev.dovetail.state.rocksdb;
+
+import dev.dovetail.core.checkpoint.CheckpointFiles;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateContext;
+import dev.dovetail.core.state.StateTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A job's state in one RocksDB database, which lasts for one run. Only checkpoints outlive it. */
+final class RocksBackend implements StateBackend {
+    private final WorkingFolder folder;
+    private final Database database;
+    private final Snapshots snapshots;
+    private final SpaceReclaimer reclaimer;
+    private final List<TableFormat> formats = new ArrayList<>();
+    private final boolean resumed;
+
+    static RocksBackend open(StateContext context, Path parent, long memory) {
+        StateContext.Restore restore = context.restore();
+        SavedState saved = restore == null ? SavedState.NOTHING : SavedState.decode(restore);
+        WorkingFolder folder = WorkingFolder.create(parent);
+        Database database = null;
+        try {
+            NativeLibrary.load(folder.path());
+            Snapshots snapshots = new Snapshots(folder.path().resolve("db"));
+            if (restore != null) {
+                snapshots.restore(saved.files(), restore.folder());
+            }
+            database = new Database(snapshots.databaseFolder(), memory, saved.totals());
+            return new RocksBackend(context, saved, folder, database, snapshots);
+        } catch (RuntimeException | Error e) {
+            if (database != null) {
+                database.close();
+            }
+            folder.close();
+            throw e;
+        }
+    }
+
+    private RocksBackend(
+            StateContext context, SavedState saved, WorkingFolder folder, Database database, Snapshots snapshots) {
+        this.folder = folder;
+        this.database = database;
+        this.snapshots = snapshots;
+        resumed = context.restore() != null;
+        for (StateTable table : context.tables()) {
+            formats.add(resumed ? resume(table, saved.tables().get(table.id()), context) : TableFormat.of(table));
+        }
+        reclaimer = new SpaceReclaimer(database);
+    }
+
+    private TableFormat resume(StateTable table, TableFormat stored, StateContext context) {
+        TableFormat wanted = stored.adaptedTo(table);
+        if (!wanted.equals(stored)) {
+            new TableRewrite(database, table, stored, wanted, context.now()).run(context.tasks());
+        }
+        return wanted;
+    }
+
+    @Override
+    public RowStore store(StateTable table, int keyGroup) {
+        return new RocksRowStore(database, new Addresses(table, keyGroup), formats.get(table.id()), resumed);
+    }
+
+    @Override
+    public void endStep() {
+        database.checkHealth();
+        reclaimer.startIfWorthwhile();
+    }
+
+    @Override
+    public byte[] snapshot(long checkpoint, CheckpointFiles files) throws IOException {
+        return new SavedState(database.totals(), formats, snapshots.take(database, files)).encode();
+    }
+
+    @Override
+    public void close() {
+        try (folder;
+                database) {
+            reclaimer.stop();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.dovetail.state.rocksdb;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Bytes;
+
+/** A batch of writes, serialised here as RocksDB would, so that it crosses JNI once and not once per record. */
+final class Writes {
+    /** A sequence number, which RocksDB fills in, and the count of records. */
+    private static final int HEADER = Long.BYTES + Integer.BYTES;
+
+    private static final int DELETE = 0;
+    private static final int PUT = 1;
+    private static final int LARGEST_REUSED = 2 << 20;
+
+    private final ByteWriter bytes = new ByteWriter(4096);
+    private int count;
+    private long addedBytes;
+    private long freedBytes;
+
+    Writes() {
+        bytes.writeZeros(HEADER);
+    }
+
+    /**
+     * Starts a record, whose value the caller must write to the buffer that it is given.
+     *
+     * @param replacedBytes the size of the key and value that it replaces, or 0
+     */
+    ByteWriter put(byte[] key, int valueLength, int replacedBytes) {
+        start(PUT, key, key.length + valueLength - replacedBytes);
+        Varint.write(bytes, valueLength);
+        return bytes;
+    }
+
+    void delete(byte[] key, int replacedBytes) {
+        start(DELETE, key, -replacedBytes);
+    }
+
+    private void start(int type, byte[] key, int growth) {
+        count++;
+        addedBytes += Math.max(growth, 0);
+        freedBytes += Math.max(-growth, 0);
+        bytes.writeByte(type);
+        Varint.write(bytes, key.length);
+        bytes.write(key);
+    }
+
+    boolean isEmpty() {
+        return count == 0;
+    }
+
+    long addedBytes() {
+        return addedBytes;
+    }
+
+    long freedBytes() {
+        return freedBytes;
+    }
+
+    byte[] serialized() {
+        Bytes.putInt(bytes.array(), Long.BYTES, count);
+        return bytes.toByteArray();
+    }
+
+    boolean isWorthReusing() {
+        return bytes.array().length <= LARGEST_REUSED;
+    }
+
+    void clear() {
+        bytes.setSize(HEADER);
+        count = 0;
+        addedBytes = 0;
+        freedBytes = 0;
+    }
+}
