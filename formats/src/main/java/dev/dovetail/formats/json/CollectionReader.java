@@ -18,12 +18,12 @@ final class CollectionReader implements ValueReader {
     private final ValueReader element;
     private final ElementsBuilder elements = new ElementsBuilder();
 
-    CollectionReader(DataType type, Options options, JsonSyntax syntax) {
+    CollectionReader(DataType type, Spelling spelling, Options options, JsonSyntax syntax) {
         this.syntax = syntax;
         isMap = type.kind() == TypeKind.MAP;
         DataType elementType = isMap ? type.valueType() : type.elementType();
         nullable = elementType.nullable();
-        element = ValueReader.of(elementType, options, syntax);
+        element = ValueReader.of(elementType, spelling.element(), options, syntax);
     }
 
     @Override

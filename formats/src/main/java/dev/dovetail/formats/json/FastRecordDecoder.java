@@ -12,13 +12,8 @@ import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.text.ScalarReader;
 
-/**
- * Decodes a record, which is an object, an array of objects or blank, without allocating. It emits all of the record's
- * rows, or none if it is unsure of anything. The input is padded as for a {@link ScalarReader}.
- */
-final class FastRecordDecoder {
-    static final char END_OF_MESSAGE = 0;
-
+/** Decodes a record, which is an object, an array of objects or blank, without allocating. */
+final class FastRecordDecoder implements JsonDecoder.Fast {
     private final JsonSyntax syntax;
     private final ObjectReader object;
     /** The record's rows, each after its length. */
@@ -28,29 +23,11 @@ final class FastRecordDecoder {
 
     FastRecordDecoder(DataType type, Options options, Framing framing) {
         syntax = new JsonSyntax(framing);
-        object = new ObjectReader(type, options, syntax);
+        object = new ObjectReader(type, Spelling.PLAIN, options, syntax);
     }
 
-    /** Returns the position of the line's line feed, or {@link ScalarReader#UNSURE}. */
-    int decodeLine(byte[] in, int start, ChangeConsumer out) {
-        int end = readRecord(in, start);
-        if (end < 0 || in[end] != '\n') {
-            return UNSURE;
-        }
-        emit(out);
-        return end;
-    }
-
-    /** Returns whether the message, which {@link #END_OF_MESSAGE} follows, has been decoded. */
-    boolean decodeMessage(byte[] in, int length, ChangeConsumer out) {
-        if (readRecord(in, 0) != length) {
-            return false;
-        }
-        emit(out);
-        return true;
-    }
-
-    private int readRecord(byte[] in, int start) {
+    @Override
+    public int readRecord(byte[] in, int start) {
         rows.clear();
         int at = syntax.skipSpace(in, start);
         if (in[at] == '{') {
@@ -80,7 +57,8 @@ final class FastRecordDecoder {
         return end;
     }
 
-    private void emit(ChangeConsumer out) {
+    @Override
+    public void emit(ChangeConsumer out) {
         byte[] bytes = rows.array();
         int at = 0;
         while (at < rows.size()) {

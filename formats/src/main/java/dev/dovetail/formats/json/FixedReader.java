@@ -8,25 +8,26 @@ import dev.dovetail.formats.text.ScalarReader;
 import dev.dovetail.formats.text.ScalarWriter;
 
 /** Reads a value of a fixed-width type. Dates and times stand in quotes; numbers and booleans may. */
-final class FixedReader implements ValueReader {
+public class FixedReader implements ValueReader {
     private final ScalarReader scalar;
     private final int width;
     private final boolean needsQuotes;
 
-    FixedReader(DataType type, Options options) {
+    public FixedReader(DataType type, Options options) {
         scalar = ScalarReader.of(type, options.get(JsonOptions.TIMESTAMP_STYLE));
         width = RowLayout.widthOf(type);
         needsQuotes = ScalarWriter.writesText(type);
     }
 
     @Override
-    public int read(byte[] in, int at, ByteWriter out) {
+    public final int read(byte[] in, int at, ByteWriter out) {
         int end = readInto(in, at, out.reserve(width), out.size());
         out.setSize(out.size() + width);
         return end;
     }
 
-    int readInto(byte[] in, int at, byte[] row, int slot) {
+    /** Another {@link Spelling} overrides this. */
+    protected int readInto(byte[] in, int at, byte[] row, int slot) {
         if (in[at] != '"') {
             return needsQuotes ? UNSURE : scalar.read(in, at, row, slot);
         }

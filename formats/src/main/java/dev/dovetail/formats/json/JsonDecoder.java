@@ -1,5 +1,7 @@
 package dev.dovetail.formats.json;
 
+import dev.dovetail.formats.text.Lines;
+
 import dev.dovetail.core.format.Decoder;
 import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.row.ByteWriter;
@@ -10,26 +12,34 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Offers each record to the fast decoder, and hands those it is unsure of to the one that defines the format. */
-final class JsonDecoder implements Decoder {
-    private final Framing framing;
-    private final FastRecordDecoder fast;
-    private final Supplier<TreeRecordDecoder> newDefinition;
-    private final ByteWriter padded = new ByteWriter();
-    private @Nullable TreeRecordDecoder definition;
+public final class JsonDecoder implements Decoder {
+    /** Decodes the common records without allocating. The input is padded as for a {@link ScalarReader}. */
+    public interface Fast {
+        /** Returns where the record and the space after it end, or {@link ScalarReader#UNSURE}. */
+        int readRecord(byte[] in, int start);
 
-    JsonDecoder(Framing framing, FastRecordDecoder fast, Supplier<TreeRecordDecoder> newDefinition) {
+        /** Hands over all the rows of the record that was read last. */
+        void emit(ChangeConsumer out);
+    }
+
+    /** Decodes any record, slowly, and has a message for each way that it can be wrong. */
+    public interface Definition {
+        /** A fault is reported at the offset. */
+        void decode(byte[] in, int start, int end, int offset, ChangeConsumer out);
+    }
+
+    private static final char END_OF_MESSAGE = 0;
+
+    private final Framing framing;
+    private final Fast fast;
+    private final Supplier<Definition> newDefinition;
+    private final ByteWriter padded = new ByteWriter();
+    private @Nullable Definition definition;
+
+    public JsonDecoder(Framing framing, Fast fast, Supplier<Definition> newDefinition) {
         this.framing = framing;
         this.fast = fast;
         this.newDefinition = newDefinition;
-    }
-
-    /** The position after the last line feed in a range, or its start if it has none. */
-    static int afterLastLine(byte[] in, int start, int end) {
-        int at = Math.max(start, end);
-        while (at > start && in[at - 1] != '\n') {
-            at--;
-        }
-        return at;
     }
 
     @Override
@@ -37,14 +47,16 @@ final class JsonDecoder implements Decoder {
         byte[] in = bytes.array();
         int start = bytes.offset();
         if (framing == Framing.MESSAGE) {
-            byte[] message = pad(in, start, bytes.end(), FastRecordDecoder.END_OF_MESSAGE);
-            if (!fast.decodeMessage(message, bytes.length(), out)) {
+            byte[] message = pad(in, start, bytes.end(), END_OF_MESSAGE);
+            if (fast.readRecord(message, 0) == bytes.length()) {
+                fast.emit(out);
+            } else {
                 definition().decode(in, start, bytes.end(), 0, out);
             }
             return;
         }
         // Lines are read where they lie, but for the last few, which lack the padding that the fast decoder needs.
-        int tail = afterLastLine(in, start, Math.min(bytes.end(), in.length - ScalarReader.PADDING));
+        int tail = Lines.afterLast(in, start, Math.min(bytes.end(), in.length - ScalarReader.PADDING));
         decodeLines(in, start, tail, -start, out);
         if (tail < bytes.end()) {
             decodeLines(pad(in, tail, bytes.end(), '\n'), 0, bytes.end() - tail, tail - start, out);
@@ -54,8 +66,10 @@ final class JsonDecoder implements Decoder {
     private void decodeLines(byte[] in, int start, int end, int toOffset, ChangeConsumer out) {
         int at = start;
         while (at < end) {
-            int lineEnd = fast.decodeLine(in, at, out);
-            if (lineEnd == ScalarReader.UNSURE) {
+            int lineEnd = fast.readRecord(in, at);
+            if (lineEnd >= 0 && in[lineEnd] == '\n') {
+                fast.emit(out);
+            } else {
                 lineEnd = at;
                 while (in[lineEnd] != '\n') {
                     lineEnd++;
@@ -75,7 +89,7 @@ final class JsonDecoder implements Decoder {
     }
 
     /** Made when first needed, so that a job with clean input never loads Jackson's parser. */
-    private TreeRecordDecoder definition() {
+    private Definition definition() {
         if (definition == null) {
             definition = newDefinition.get();
         }

@@ -1,5 +1,7 @@
 package dev.dovetail.formats.json;
 
+import dev.dovetail.formats.text.Lines;
+
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.Decoder;
@@ -65,7 +67,8 @@ public final class JsonFormat implements FormatFactory {
         };
     }
 
-    private static void checkMapKeys(String table, Column column, Options options) {
+    /** Refuses a MAP whose keys are no strings, however deep in the column it lies. */
+    public static void checkMapKeys(String table, Column column, Options options) {
         DataType type = column.type();
         if (type.kind() == TypeKind.MAP && !type.keyType().kind().isString()) {
             throw column.unsupported(
@@ -91,7 +94,7 @@ public final class JsonFormat implements FormatFactory {
 
         @Override
         public int wholeRecords(Slice bytes) {
-            return JsonDecoder.afterLastLine(bytes.array(), bytes.offset(), bytes.end()) - bytes.offset();
+            return Lines.wholeLines(bytes);
         }
     }
 }

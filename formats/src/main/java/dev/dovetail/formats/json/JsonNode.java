@@ -4,8 +4,25 @@ import java.util.List;
 import java.util.Map;
 
 /** A JSON value as it was written: numbers keep their text, and objects their repeated keys. */
-sealed interface JsonNode {
+public sealed interface JsonNode {
     JsonNode NULL = new Scalar("null", false);
+
+    /** The last value of this key, or {@link #NULL} if there is none or this is no object. */
+    default JsonNode get(String key) {
+        JsonNode value = NULL;
+        if (this instanceof Members object) {
+            for (Map.Entry<String, JsonNode> member : object.members()) {
+                if (member.getKey().equals(key)) {
+                    value = member.getValue();
+                }
+            }
+        }
+        return value;
+    }
+
+    default boolean isNull() {
+        return equals(NULL);
+    }
 
     /** A string's content, or the text of a number, a boolean or null. */
     record Scalar(String text, boolean quoted) implements JsonNode {}

@@ -6,7 +6,7 @@ import dev.dovetail.formats.text.TimestampStyle;
 import java.util.List;
 
 /** The options of the json format, under Flink's names. */
-final class JsonOptions {
+public final class JsonOptions {
     /** What to write for a NULL key of a MAP. */
     enum NullKeyMode {
         FAIL,
@@ -14,19 +14,19 @@ final class JsonOptions {
         LITERAL
     }
 
-    static final Option<Boolean> FAIL_ON_MISSING_FIELD = Option.flag("fail-on-missing-field", false);
+    public static final Option<Boolean> FAIL_ON_MISSING_FIELD = Option.flag("fail-on-missing-field", false);
     static final Option<TimestampStyle> TIMESTAMP_STYLE =
             Option.choice("timestamp-format.standard", TimestampStyle.SQL);
     static final Option<NullKeyMode> NULL_KEY_MODE = Option.choice("map-null-key.mode", NullKeyMode.FAIL);
     static final Option<String> NULL_KEY_LITERAL =
             Option.text("map-null-key.literal").withDefault("null");
     static final Option<Boolean> PLAIN_DECIMALS = Option.flag("encode.decimal-as-plain-number", false);
-    static final Option<Boolean> OMIT_NULL_FIELDS = Option.flag("encode.ignore-null-fields", false);
+    public static final Option<Boolean> OMIT_NULL_FIELDS = Option.flag("encode.ignore-null-fields", false);
 
     /** Chooses between Flink's two decoders, and has no effect here. */
     private static final Option<Boolean> PARSER_ENABLED = Option.flag("decode.json-parser.enabled", true);
 
-    static final List<Option<?>> ALL = List.of(
+    public static final List<Option<?>> ALL = List.of(
             FAIL_ON_MISSING_FIELD,
             ErrorPolicy.IGNORE_PARSE_ERRORS,
             TIMESTAMP_STYLE,

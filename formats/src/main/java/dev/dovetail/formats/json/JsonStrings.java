@@ -9,7 +9,7 @@ import dev.dovetail.formats.text.Utf8;
 import dev.dovetail.formats.text.Words;
 
 /** Reads, skips and writes JSON strings, a word at a time. Input is padded as for a {@link ScalarReader}. */
-final class JsonStrings {
+public final class JsonStrings {
     private static final long QUOTES = Words.repeat('"');
     private static final long BACKSLASHES = Words.repeat('\\');
     private static final long SPACES = Words.repeat(' ');
@@ -26,7 +26,7 @@ final class JsonStrings {
     }
 
     /** Appends the string that starts here as valid UTF-8, and returns where it ends, or is unsure. */
-    static int read(byte[] in, int start, ByteWriter out) {
+    public static int read(byte[] in, int start, ByteWriter out) {
         if (in[start] != '"') {
             return UNSURE;
         }

@@ -10,16 +10,16 @@ import dev.dovetail.formats.text.ScalarReader;
  * Steps over the parts of JSON that become no value, checking their grammar. Each method returns the position that it
  * has reached, or {@link ScalarReader#UNSURE}. None passes the byte that ends the record.
  */
-final class JsonSyntax {
+public final class JsonSyntax {
     private static final int DEEPEST_SKIP = 64;
 
     private final boolean lineFeedIsSpace;
 
-    JsonSyntax(Framing framing) {
+    public JsonSyntax(Framing framing) {
         lineFeedIsSpace = framing == Framing.MESSAGE;
     }
 
-    int skipSpace(byte[] in, int start) {
+    public int skipSpace(byte[] in, int start) {
         return in[start] > ' ' ? start : skipSomeSpace(in, start);
     }
 
@@ -32,7 +32,7 @@ final class JsonSyntax {
     }
 
     /** Goes from the end of an item, which may be unsure, to the next item or to the closing bracket. */
-    int nextItem(byte[] in, int itemEnd, char closer) {
+    public int nextItem(byte[] in, int itemEnd, char closer) {
         if (itemEnd < 0) {
             return UNSURE;
         }
@@ -53,7 +53,7 @@ final class JsonSyntax {
         return in[at] == ':' ? skipSpace(in, at + 1) : UNSURE;
     }
 
-    int skipValue(byte[] in, int at) {
+    public int skipValue(byte[] in, int at) {
         return skipValue(in, at, 0);
     }
 

@@ -19,7 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Parses and prints {@link JsonNode}s with Jackson, which defines what is valid JSON. */
-final class JsonTrees {
+public final class JsonTrees {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final int DEEPEST_NESTING = 500;
     private static final int LONGEST_RESPELT_NUMBER = 40;
 
@@ -35,13 +36,19 @@ final class JsonTrees {
 
     private JsonTrees() {}
 
+    /** Parses a record's bytes, as {@link #parse} does its text. A byte order mark may come first. */
+    public static @Nullable JsonNode parseRecord(byte[] in, int start, int end, String remedy) {
+        String text = Utf8.decode(in, start, end);
+        return parse(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text, remedy);
+    }
+
     /**
      * Parses one value, or gives null for blank text.
      *
      * @param remedy what to advise if the text is malformed
      * @throws BadValueException if it is
      */
-    static @Nullable JsonNode parse(String text, String remedy) {
+    private static @Nullable JsonNode parse(String text, String remedy) {
         try (JsonParser parser = JACKSON.createParser(text.toCharArray())) {
             if (parser.nextToken() == null) {
                 return null;
@@ -102,7 +109,7 @@ final class JsonTrees {
     }
 
     /** What a string column makes of a value: a scalar's own text, and anything else as compact JSON. */
-    static String textOf(JsonNode node) {
+    public static String textOf(JsonNode node) {
         if (node instanceof JsonNode.Scalar scalar) {
             return scalar.text();
         }

@@ -1,5 +1,7 @@
 package dev.dovetail.formats.json;
 
+import dev.dovetail.core.row.ByteWriter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.formats.text.Words;
@@ -17,6 +19,7 @@ final class KeyTable {
     /** Stands for every key that was not learned. Its name is one that no field has. */
     private final Key other;
 
+    private final ByteWriter scratch = new ByteWriter();
     private int learned;
 
     KeyTable(List<String> fieldNames) {
@@ -37,7 +40,17 @@ final class KeyTable {
         return other;
     }
 
-    Key find(byte[] name, int length) {
+    /** Makes the key that stands here the successor of the previous one, and returns the position of its value. */
+    int lookUpNext(Key previous, byte[] in, int start, JsonSyntax syntax) {
+        scratch.clear();
+        int at = syntax.skipColon(in, JsonStrings.read(in, start, scratch));
+        if (at >= 0) {
+            previous.next = find(scratch.array(), scratch.size());
+        }
+        return at;
+    }
+
+    private Key find(byte[] name, int length) {
         int slot = slotOf(name, length);
         Key key = slots[slot];
         if (key != null) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a JSON object into a ROW, whether that is a whole record or lies inside one. It expects each key to follow the
  * key that it followed last time, and looks a key up only when that guess is wrong.
  */
-final class ObjectReader implements ValueReader {
+public final class ObjectReader implements ValueReader {
     private final JsonSyntax syntax;
     private final int fixedSize;
     private final Member[] members;
@@ -29,12 +29,12 @@ final class ObjectReader implements ValueReader {
     /** Numbers the objects, so that nothing has to be reset between them. */
     private long serial;
 
-    ObjectReader(DataType type, Options options, JsonSyntax syntax) {
+    public ObjectReader(DataType type, Spelling spelling, Options options, JsonSyntax syntax) {
         this.syntax = syntax;
         RowLayout layout = new RowLayout(type);
         fixedSize = layout.fixedSize();
         members = IntStream.range(0, layout.fieldCount())
-                .mapToObj(field -> new Member(layout, field, options, syntax))
+                .mapToObj(field -> new Member(layout, field, spelling, options, syntax))
                 .toArray(Member[]::new);
         variableMembers =
                 Stream.of(members).filter(member -> member.fixed == null).toArray(Member[]::new);
@@ -55,7 +55,7 @@ final class ObjectReader implements ValueReader {
         Key key = opening;
         int at = syntax.skipSpace(in, start + 1);
         while (in[at] != '}') {
-            at = key.next.isAt(in, at) ? syntax.skipSpace(in, at + key.next.spelledLength()) : lookUpNext(key, in, at);
+            at = key.next.isAt(in, at) ? syntax.skipSpace(in, at + key.next.spelledLength()) : keys.lookUpNext(key, in, at, syntax);
             if (at < 0) {
                 return UNSURE;
             }
@@ -76,14 +76,9 @@ final class ObjectReader implements ValueReader {
         return required == requiredCount ? at + 1 : UNSURE;
     }
 
-    /** Makes the key that stands here the successor of the previous one, and returns the position of its value. */
-    private int lookUpNext(Key previous, byte[] in, int start) {
-        scratch.clear();
-        int at = syntax.skipColon(in, JsonStrings.read(in, start, scratch));
-        if (at >= 0) {
-            previous.next = keys.find(scratch.array(), scratch.size());
-        }
-        return at;
+    /** Whether the object that was read last has this field's key, be its value null or not. */
+    public boolean saw(int field) {
+        return members[field].seenIn == serial;
     }
 
     private int readMember(Member member, byte[] in, int at, ByteWriter out, int base) {
@@ -151,14 +146,14 @@ final class ObjectReader implements ValueReader {
         int start;
         int length;
 
-        Member(RowLayout layout, int field, Options options, JsonSyntax syntax) {
+        Member(RowLayout layout, int field, Spelling spelling, Options options, JsonSyntax syntax) {
             DataType type = layout.type().fieldType(field);
             presenceByte = field >>> 3;
             presenceBit = (byte) (1 << (field & 7));
             slot = layout.slot(field);
             nullable = type.nullable();
             required = !nullable || options.get(JsonOptions.FAIL_ON_MISSING_FIELD) ? 1 : 0;
-            reader = ValueReader.of(type, options, syntax);
+            reader = ValueReader.of(type, spelling.field(layout.type().fields().get(field).name()), options, syntax);
             fixed = reader instanceof FixedReader fixedReader ? fixedReader : null;
         }
     }

@@ -16,13 +16,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Defines what a JSON value means in each type. It gives the classes that {@link Values} expects. */
-final class TreeConverter {
+public final class TreeConverter {
     private final ScalarParser scalars;
     private final ErrorPolicy errors;
     private final boolean failOnMissing;
     private final String failOnMissingKey;
 
-    TreeConverter(Options options, ErrorPolicy errors) {
+    public TreeConverter(Options options, ErrorPolicy errors) {
         this.errors = errors;
         scalars = new ScalarParser(
                 options.get(JsonOptions.TIMESTAMP_STYLE), options.fullKey(JsonOptions.TIMESTAMP_STYLE));
@@ -31,7 +31,7 @@ final class TreeConverter {
     }
 
     /** @throws BadValueException if the object cannot become a row of this type */
-    List<@Nullable Object> row(Column row, JsonNode.Members object) {
+    public List<@Nullable Object> row(Column row, Spelling spelling, JsonNode.Members object) {
         Map<String, JsonNode> byName = byName(object);
         List<@Nullable Object> values = new ArrayList<>();
         for (Field field : row.type().fields()) {
@@ -41,7 +41,7 @@ final class TreeConverter {
                         "the record has no key for " + column,
                         "add the key, or remove '" + failOnMissingKey + "' to read it as NULL");
             }
-            values.add(value(column, byName.getOrDefault(field.name(), JsonNode.NULL)));
+            values.add(value(column, spelling.field(field.name()), byName.getOrDefault(field.name(), JsonNode.NULL)));
         }
         return values;
     }
@@ -59,36 +59,40 @@ final class TreeConverter {
         return byName;
     }
 
-    private @Nullable Object value(Column column, JsonNode node) {
-        if (node.equals(JsonNode.NULL)) {
+    public @Nullable Object value(Column column, Spelling spelling, JsonNode node) {
+        if (node.isNull()) {
             if (!column.type().nullable()) {
                 throw column.cannotBeNull();
             }
             return null;
         }
         try {
-            return presentValue(column, node);
+            return presentValue(column, spelling, node);
         } catch (BadValueException fault) {
             errors.readAsNull(column, fault);
             return null;
         }
     }
 
-    private Object presentValue(Column column, JsonNode node) {
+    private Object presentValue(Column column, Spelling spelling, JsonNode node) {
+        Object special = spelling.parse(column, node, scalars);
+        if (special != null) {
+            return special;
+        }
         TypeKind kind = column.type().kind();
         if (kind == TypeKind.ROW && node instanceof JsonNode.Members object) {
-            return row(column, object);
+            return row(column, spelling, object);
         }
         if (kind == TypeKind.MAP && node instanceof JsonNode.Members object) {
             Column values = column.element();
             Map<String, @Nullable Object> map = new LinkedHashMap<>();
-            byName(object).forEach((key, value) -> map.put(key, value(values, value)));
+            byName(object).forEach((key, value) -> map.put(key, value(values, spelling.element(), value)));
             return map;
         }
         if (kind == TypeKind.ARRAY && node instanceof JsonNode.Items array) {
             Column elements = column.element();
             List<@Nullable Object> list = new ArrayList<>();
-            array.items().forEach(item -> list.add(value(elements, item)));
+            array.items().forEach(item -> list.add(value(elements, spelling.element(), item)));
             return list;
         }
         if (kind.isString() || (node instanceof JsonNode.Scalar scalar && takes(kind, scalar))) {

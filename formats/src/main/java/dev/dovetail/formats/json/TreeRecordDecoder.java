@@ -17,9 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Defines how a record is read: slowly, whatever it holds, and with a message for each way that it can be wrong. */
-final class TreeRecordDecoder {
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
-
+final class TreeRecordDecoder implements JsonDecoder.Definition {
     private final Column record;
     private final RowBuilder builder;
     private final TreeConverter converter;
@@ -35,9 +33,9 @@ final class TreeRecordDecoder {
                 + " must hold one whole JSON object, or one array of objects, in UTF-8";
     }
 
-    /** @param offset where to report a fault */
-    void decode(byte[] in, int start, int end, int offset, ChangeConsumer out) {
-        for (JsonNode node : parse(Utf8.decode(in, start, end), offset)) {
+    @Override
+    public void decode(byte[] in, int start, int end, int offset, ChangeConsumer out) {
+        for (JsonNode node : parse(in, start, end, offset)) {
             Slice row = convert(node, offset);
             if (row != null) {
                 out.accept(ChangeKind.INSERT, row);
@@ -45,9 +43,9 @@ final class TreeRecordDecoder {
         }
     }
 
-    private List<JsonNode> parse(String text, int offset) {
+    private List<JsonNode> parse(byte[] in, int start, int end, int offset) {
         try {
-            JsonNode node = JsonTrees.parse(text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text, remedy);
+            JsonNode node = JsonTrees.parseRecord(in, start, end, remedy);
             return node == null ? List.of() : node instanceof JsonNode.Items array ? array.items() : List.of(node);
         } catch (BadValueException fault) {
             errors.dropRecord(offset, fault);
@@ -61,7 +59,7 @@ final class TreeRecordDecoder {
                 throw new BadValueException(
                         "the record " + Utf8.quote(JsonTrees.textOf(node)) + " is not a JSON object", remedy);
             }
-            Slice row = Values.writeRow(builder, converter.row(record, object));
+            Slice row = Values.writeRow(builder, converter.row(record, Spelling.PLAIN, object));
             errors.keepRecord();
             return row;
         } catch (BadValueException fault) {

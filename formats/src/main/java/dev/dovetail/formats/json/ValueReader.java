@@ -7,19 +7,19 @@ import dev.dovetail.formats.text.Base64Text;
 import dev.dovetail.formats.text.ScalarReader;
 
 /** Reads a JSON value other than null on the fast path. Input is padded as for a {@link ScalarReader}. */
-interface ValueReader {
+public interface ValueReader {
     int UNSURE = ScalarReader.UNSURE;
 
     /** Appends the bytes of the value that starts at {@code at}, and returns where it ends, or {@link #UNSURE}. */
     int read(byte[] in, int at, ByteWriter out);
 
-    static ValueReader of(DataType type, Options options, JsonSyntax syntax) {
+    static ValueReader of(DataType type, Spelling spelling, Options options, JsonSyntax syntax) {
         return switch (type.kind()) {
             case CHAR, VARCHAR -> new TextReader(syntax);
             case BINARY, VARBINARY -> binary();
-            case ARRAY, MAP -> new CollectionReader(type, options, syntax);
-            case ROW -> new ObjectReader(type, options, syntax);
-            default -> new FixedReader(type, options);
+            case ARRAY, MAP -> new CollectionReader(type, spelling, options, syntax);
+            case ROW -> new ObjectReader(type, spelling, options, syntax);
+            default -> spelling.reader(type, options, syntax);
         };
     }
 

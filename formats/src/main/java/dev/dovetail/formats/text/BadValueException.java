@@ -1,7 +1,7 @@
 package dev.dovetail.formats.text;
 
 /** A value or a record that does not fit its table. {@link ErrorPolicy} decides what comes of it. */
-public final class BadValueException extends RuntimeException {
+public class BadValueException extends RuntimeException {
     private final String problem;
     private final String remedy;
 

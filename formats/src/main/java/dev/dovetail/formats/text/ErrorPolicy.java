@@ -54,6 +54,12 @@ public final class ErrorPolicy {
         }
     }
 
+    /** Stops at the record that starts at this offset, whatever the options say. */
+    public BadRecordException stopAt(int offset, BadValueException fault) {
+        nulled.clear();
+        return new BadRecordException(offset, fault.problem(), fault.remedy());
+    }
+
     /** Returns if the record that starts at this offset may be skipped. */
     public void dropRecord(int offset, BadValueException fault) {
         nulled.clear();

@@ -100,6 +100,11 @@ public final class ScalarParser {
         };
     }
 
+    /** Whether the text spells a number, finite or not. */
+    public static boolean isNumber(String text) {
+        return NUMBER.matcher(text).matches() || NOT_FINITE.matcher(text).matches();
+    }
+
     private static void checkNumber(Column column, String text) {
         if (text.length() > LONGEST_NUMBER) {
             throw column.misfit(text, "a number has at most " + LONGEST_NUMBER + " characters", MEND_OR_RETYPE);

@@ -7,7 +7,7 @@ import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 
 /** Reads {@code 2024-01-31}, {@code 13:45:00.123}, and timestamps made of the two. */
-final class TimeReader implements ScalarReader {
+public final class TimeReader implements ScalarReader {
     private static final long YEAR_AND_MONTH = Bytes.getLong("0000-00-".getBytes(UTF_8), 0);
     private static final long DASHES = 0xFF0000FF00000000L;
     private static final long CLOCK = Bytes.getLong("00:00:00".getBytes(UTF_8), 0);
@@ -32,7 +32,7 @@ final class TimeReader implements ScalarReader {
     }
 
     /** The finest step that a type keeps: a TIME its precision, a timestamp all that its bytes hold. */
-    static int nanosPerTick(DataType type) {
+    public static int nanosPerTick(DataType type) {
         if (type.kind() == TypeKind.TIME) {
             return (int) Digits.powerOfTen(NANO_DIGITS - Math.min(type.precision(), 3));
         }

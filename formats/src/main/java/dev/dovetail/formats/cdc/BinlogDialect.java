@@ -1,0 +1,18 @@
+package dev.dovetail.formats.cdc;
+
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+
+/**
+ * Canal and Maxwell both send the row as {@code data}, and the changed columns' former values as {@code old}.
+ *
+ * @param batched whether those two are arrays with an element per row
+ * @param databases matches the databases that are read, if not all are
+ * @param tables likewise
+ */
+record BinlogDialect(Operations operations, boolean batched, @Nullable Pattern databases, @Nullable Pattern tables) {
+    static final String DATA = "data";
+    static final String OLD = "old";
+    static final String DATABASE = "database";
+    static final String TABLE = "table";
+}

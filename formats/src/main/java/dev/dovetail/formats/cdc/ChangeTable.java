@@ -1,0 +1,53 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.format.ReadRequest;
+
+/**
+ * A table whose change log is read.
+ *
+ * @param row the wanted columns
+ * @param retraction the same, where a keyed table's old image may lack everything but the key
+ * @param metadata the wanted metadata
+ * @param keyInMessage those of the key's columns that a message holds
+ */
+record ChangeTable(
+        String name,
+        DataType row,
+        DataType retraction,
+        List<MetadataField> metadata,
+        boolean keyed,
+        List<String> keyInMessage,
+        Options options) {
+    static ChangeTable of(ReadRequest request, List<MetadataField> offered) {
+        DataType row = request.columns().project(request.wanted());
+        List<String> key = request.primaryKey();
+        return new ChangeTable(
+                request.table(),
+                row,
+                key.isEmpty() ? row : nullableExcept(key, row),
+                request.metadata().stream()
+                        .flatMap(wanted -> offered.stream().filter(field -> field.key().equals(wanted)))
+                        .toList(),
+                !key.isEmpty(),
+                key.stream().filter(request.columns().fieldNames()::contains).toList(),
+                request.options());
+    }
+
+    static DataType nullableExcept(List<String> names, DataType row) {
+        return DataType.row(row.fields().stream()
+                .map(field -> names.contains(field.name())
+                        ? field
+                        : new Field(field.name(), field.type().withNullable(true)))
+                .toList());
+    }
+
+    DataType metadataRow() {
+        return DataType.row(metadata.stream()
+                .map(field -> new Field(field.key(), field.type()))
+                .toList());
+    }
+}

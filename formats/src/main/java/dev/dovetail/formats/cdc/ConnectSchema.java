@@ -1,0 +1,106 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.json.FixedReader;
+import java.util.HashMap;
+import dev.dovetail.formats.json.JsonNode;
+import dev.dovetail.formats.json.JsonSyntax;
+import dev.dovetail.formats.json.JsonTrees;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.formats.text.ScalarParser;
+import dev.dovetail.formats.text.ScalarWriter;
+import dev.dovetail.formats.json.Spelling;
+
+/**
+ * How Debezium spells a value, given what the message's Kafka Connect schema says of it. A column that is declared as a
+ * string, as bytes, or as the integer that counts a time gets the value as it is written.
+ *
+ * @param epoch what a whole number counts, if the schema says
+ * @param scale that of a Base64 decimal, if the schema says it is one
+ */
+record ConnectSchema(
+        @Nullable Epoch epoch, @Nullable Integer scale, Map<String, ConnectSchema> fields, @Nullable ConnectSchema items)
+        implements Spelling {
+    static final ConnectSchema NONE = new ConnectSchema(null, null, Map.of(), null);
+
+    /** The way out where a value's meaning is in a schema that the message lacks. */
+    static final String SEND_SCHEMA = "have Debezium send its schema (value.converter.schemas.enable=true), or ";
+
+    private static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
+    private static final Map<String, Epoch> EPOCHS = Map.of(
+            "org.apache.kafka.connect.data.Date", Epoch.DAYS,
+            "org.apache.kafka.connect.data.Time", Epoch.MILLIS_OF_DAY,
+            "org.apache.kafka.connect.data.Timestamp", Epoch.MILLIS,
+            "io.debezium.time.Date", Epoch.DAYS,
+            "io.debezium.time.Time", Epoch.MILLIS_OF_DAY,
+            "io.debezium.time.MicroTime", Epoch.MICROS_OF_DAY,
+            "io.debezium.time.NanoTime", Epoch.NANOS_OF_DAY,
+            "io.debezium.time.Timestamp", Epoch.MILLIS,
+            "io.debezium.time.MicroTimestamp", Epoch.MICROS,
+            "io.debezium.time.NanoTimestamp", Epoch.NANOS);
+
+    /** The schema of the rows, from that of a whole message, which may be null or say nothing. */
+    static ConnectSchema ofRows(JsonNode message) {
+        Map<String, ConnectSchema> parts = of(message).fields;
+        ConnectSchema after = parts.getOrDefault(DebeziumFormat.AFTER, NONE);
+        return after.equals(NONE) ? parts.getOrDefault(DebeziumFormat.BEFORE, NONE) : after;
+    }
+
+    private static ConnectSchema of(JsonNode schema) {
+        Map<String, ConnectSchema> fields = new HashMap<>();
+        if (schema.get("fields") instanceof JsonNode.Items list) {
+            list.items().forEach(field -> fields.put(JsonTrees.textOf(field.get("field")), of(field)));
+        }
+        JsonNode items = schema.get("items").isNull() ? schema.get("values") : schema.get("items");
+        String name = JsonTrees.textOf(schema.get("name"));
+        return new ConnectSchema(
+                EPOCHS.get(name),
+                name.equals(DECIMAL) ? Base64Decimals.scale(schema.get("parameters").get("scale")) : null,
+                fields,
+                items.isNull() ? null : of(items));
+    }
+
+    @Override
+    public Spelling field(String name) {
+        return fields.getOrDefault(name, NONE);
+    }
+
+    @Override
+    public Spelling element() {
+        return items == null ? NONE : items;
+    }
+
+    @Override
+    public @Nullable Object parse(Column column, JsonNode node, ScalarParser plain) {
+        if (column.type().kind().isNumeric()) {
+            return Base64Decimals.parse(column, node, scale, plain);
+        }
+        if (!ScalarWriter.writesText(column.type())) {
+            return BitBooleans.INSTANCE.parse(column, node, plain);
+        }
+        if (!Epoch.isCount(node)) {
+            return UtcTimes.parse(column, node);
+        }
+        if (epoch == null) {
+            throw column.misfit(
+                    JsonTrees.textOf(node),
+                    "the message has no schema that says what this number counts",
+                    SEND_SCHEMA + "declare the column as BIGINT and convert it in a computed column");
+        }
+        return epoch.parse(column, node, plain);
+    }
+
+    @Override
+    public FixedReader reader(DataType type, Options options, JsonSyntax syntax) {
+        if (type.kind().isNumeric() && (scale != null || !type.kind().isInteger())) {
+            return new Base64DecimalReader(type, scale, options, syntax);
+        }
+        if (ScalarWriter.writesText(type)) {
+            return epoch == null ? new UtcTimes.Reader(type, options) : epoch.reader(type, options, syntax);
+        }
+        return BitBooleans.INSTANCE.reader(type, options, syntax);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.formats.json.JsonDecoder;
+import dev.dovetail.formats.json.JsonOptions;
+import dev.dovetail.formats.json.JsonSyntax;
+import java.util.List;
+import java.util.Map;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+
+/** {@code 'format' = 'debezium-json'}. */
+public final class DebeziumFormat extends ChangeLogFormat {
+    static final String SCHEMA = "schema";
+    static final String PAYLOAD = "payload";
+    static final String BEFORE = "before";
+    static final String AFTER = "after";
+    static final String SOURCE = "source";
+    static final String TIMESTAMP = "ts_ms";
+
+    static final Operations OPERATIONS = new Operations(
+            "op",
+            Map.of(
+                    Operation.INSERT, List.of("c", "r"),
+                    Operation.UPDATE, List.of("u"),
+                    Operation.DELETE, List.of("d"),
+                    Operation.TRUNCATE, List.of("t"),
+                    Operation.NONE, List.of("m")));
+
+    /** Has no effect on reading, since each message shows whether it has the envelope. */
+    private static final Option<Boolean> SCHEMA_INCLUDE = Option.flag("schema-include", false);
+
+    @Override
+    public String name() {
+        return "debezium-json";
+    }
+
+    @Override
+    List<Option<?>> ownOptions() {
+        return List.of(SCHEMA_INCLUDE);
+    }
+
+    @Override
+    List<MetadataField> metadataFields() {
+        return List.of(
+                MetadataField.of("schema", DataType.STRING, SCHEMA),
+                MetadataField.timestamp("ingestion-timestamp", Epoch.MILLIS, TIMESTAMP),
+                MetadataField.timestamp("source.timestamp", Epoch.MILLIS, TIMESTAMP).within(SOURCE),
+                MetadataField.of("source.database", DataType.STRING, "db").within(SOURCE),
+                MetadataField.of("source.schema", DataType.STRING, "schema").within(SOURCE),
+                MetadataField.of("source.table", DataType.STRING, "table").within(SOURCE),
+                MetadataField.of("source.properties", DataType.map(DataType.STRING, DataType.STRING), SOURCE));
+    }
+
+    @Override
+    JsonDecoder.Fast fast(ChangeTable table, Framing framing) {
+        return new FastDebeziumDecoder(table, new JsonSyntax(framing));
+    }
+
+    @Override
+    JsonDecoder.Definition definition(ChangeTable table, Notices notices) {
+        return new TreeDebeziumDecoder(table, notices);
+    }
+
+    @Override
+    Wrapping wrapping(boolean add, Options options) {
+        if (options.get(SCHEMA_INCLUDE)) {
+            throw options.invalid(SCHEMA_INCLUDE, "cannot be 'true' on a table that is written", "remove the option");
+        }
+        boolean nulls = !options.get(JsonOptions.OMIT_NULL_FIELDS);
+        return add
+                ? new Wrapping(nulls ? "{\"before\":null,\"after\":" : "{\"after\":", ",\"op\":\"c\"}")
+                : new Wrapping("{\"before\":", nulls ? ",\"after\":null,\"op\":\"d\"}" : ",\"op\":\"d\"}");
+    }
+}

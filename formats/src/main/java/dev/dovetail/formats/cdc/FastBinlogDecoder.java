@@ -1,0 +1,164 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.formats.json.JsonDecoder;
+import dev.dovetail.formats.json.JsonSyntax;
+import dev.dovetail.formats.json.KeyScanner;
+import java.util.List;
+import dev.dovetail.formats.json.ObjectReader;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import java.util.stream.Stream;
+
+import static dev.dovetail.formats.json.KeyScanner.ABSENT;
+import static dev.dovetail.formats.text.ScalarReader.UNSURE;
+
+/**
+ * Reads the ordinary messages of Canal and Maxwell without allocating. It first finds a message's parts, since Canal
+ * names the table and the operation only after the rows.
+ */
+final class FastBinlogDecoder implements JsonDecoder.Fast {
+    private static final int OPERATION = 0;
+    private static final int DATA = 1;
+    private static final int OLD = 2;
+    private static final int DATABASE = 3;
+    private static final int TABLE = 4;
+
+    private final BinlogDialect dialect;
+    private final boolean keyed;
+    private final JsonSyntax syntax;
+    private final KeyScanner message;
+    private final NameFilter databases;
+    private final NameFilter tables;
+    private final MetadataReader metadataReader;
+    private final ObjectReader addedReader;
+    private final ObjectReader deletedReader;
+    private final ObjectReader oldReader;
+    private final RowLayout retraction;
+    private final RowBuilder before;
+    private final PendingChanges pending;
+    private final ByteWriter data = new ByteWriter();
+    private final ByteWriter old = new ByteWriter();
+    private final Slice dataView = new Slice();
+    private final Slice oldView = new Slice();
+
+    /** Where the next row's former values start, or after reading them where they end; or else absent. */
+    private int oldAt;
+
+    FastBinlogDecoder(ChangeTable table, BinlogDialect dialect, JsonSyntax syntax) {
+        this.dialect = dialect;
+        this.syntax = syntax;
+        keyed = table.keyed();
+        List<String> keys = Stream.concat(
+                        Stream.of(dialect.operations().key(), BinlogDialect.DATA, BinlogDialect.OLD, BinlogDialect.DATABASE, BinlogDialect.TABLE),
+                        table.metadata().stream().map(MetadataField::outer))
+                .distinct()
+                .toList();
+        message = new KeyScanner(keys, syntax);
+        databases = new NameFilter(dialect.databases());
+        tables = new NameFilter(dialect.tables());
+        metadataReader = new MetadataReader(table, keys, syntax);
+        addedReader = new ObjectReader(table.row(), BitBooleans.INSTANCE, table.options(), syntax);
+        deletedReader = new ObjectReader(table.retraction(), BitBooleans.INSTANCE, table.options(), syntax);
+        oldReader = new ObjectReader(
+                ChangeTable.nullableExcept(List.of(), table.row()), BitBooleans.INSTANCE, table.options(), syntax);
+        retraction = new RowLayout(table.retraction());
+        before = new RowBuilder(retraction);
+        pending = new PendingChanges(table);
+    }
+
+    @Override
+    public int readRecord(byte[] in, int start) {
+        pending.clear();
+        int at = syntax.skipSpace(in, start);
+        if (in[at] != '{') {
+            return at;
+        }
+        int end = message.scan(in, at);
+        return end >= 0 && readMessage(in) ? syntax.skipSpace(in, end) : UNSURE;
+    }
+
+    @Override
+    public void emit(ChangeConsumer out) {
+        pending.emit(out);
+    }
+
+    private boolean readMessage(byte[] in) {
+        NameFilter.Verdict verdict = databases.judge(in, message.start(DATABASE));
+        if (verdict == NameFilter.Verdict.INCLUDED) {
+            verdict = tables.judge(in, message.start(TABLE));
+        }
+        if (verdict != NameFilter.Verdict.INCLUDED) {
+            return verdict == NameFilter.Verdict.EXCLUDED;
+        }
+        Operation operation = dialect.operations().at(in, message.start(OPERATION));
+        if (operation != Operation.INSERT && operation != Operation.UPDATE && operation != Operation.DELETE) {
+            return operation == Operation.NONE;
+        }
+        Slice metadata = metadataReader.read(in, message, message);
+        int dataAt = message.start(DATA);
+        if (metadata == null || dataAt == ABSENT) {
+            return false;
+        }
+        oldAt = operation == Operation.UPDATE ? message.start(OLD) : ABSENT;
+        return dialect.batched() ? readRows(in, dataAt, operation, metadata) : readRow(in, dataAt, operation, metadata) >= 0;
+    }
+
+    /** Walks along 'data' and 'old' together. Their grammar has been checked by the scan. */
+    private boolean readRows(byte[] in, int dataAt, Operation operation, Slice metadata) {
+        boolean hasOld = oldAt != ABSENT;
+        if (in[dataAt] != '[' || (hasOld && in[oldAt] != '[')) {
+            return false;
+        }
+        int at = syntax.skipSpace(in, dataAt + 1);
+        oldAt = hasOld ? syntax.skipSpace(in, oldAt + 1) : ABSENT;
+        while (in[at] != ']') {
+            at = syntax.nextItem(in, readRow(in, at, operation, metadata), ']');
+            if (at < 0) {
+                return false;
+            }
+            oldAt = hasOld ? syntax.nextItem(in, oldAt, ']') : ABSENT;
+        }
+        return !hasOld || in[oldAt] == ']';
+    }
+
+    private int readRow(byte[] in, int at, Operation operation, Slice metadata) {
+        data.clear();
+        int end = (operation == Operation.DELETE ? deletedReader : addedReader).read(in, at, data);
+        if (end < 0) {
+            return UNSURE;
+        }
+        Slice row = data.view(dataView);
+        if (operation != Operation.UPDATE) {
+            pending.add(operation == Operation.INSERT ? ChangeKind.INSERT : ChangeKind.DELETE, row, metadata);
+            return end;
+        }
+        if (oldAt == ABSENT ? !keyed : !retractOld(in, row, metadata)) {
+            return UNSURE;
+        }
+        pending.add(ChangeKind.UPDATE_AFTER, row, metadata);
+        return end;
+    }
+
+    private boolean retractOld(byte[] in, Slice row, Slice metadata) {
+        old.clear();
+        oldAt = oldReader.read(in, oldAt, old);
+        if (oldAt < 0) {
+            return false;
+        }
+        old.view(oldView);
+        before.begin();
+        for (int field = 0; field < retraction.fieldCount(); field++) {
+            Slice source = oldReader.saw(field) ? oldView : row;
+            if (retraction.isNull(source, field) && !retraction.type().fieldType(field).nullable()) {
+                return false;
+            }
+            before.copyField(field, retraction, source, field);
+        }
+        pending.add(ChangeKind.UPDATE_BEFORE, before.finish(), metadata);
+        return true;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.formats.json.JsonDecoder;
+import dev.dovetail.formats.json.JsonSyntax;
+import java.util.List;
+import java.util.Map;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+
+/** {@code 'format' = 'maxwell-json'}. */
+public final class MaxwellFormat extends ChangeLogFormat {
+    private static final Operations OPERATIONS = new Operations(
+            "type",
+            Map.of(
+                    Operation.INSERT, List.of("insert", "bootstrap-insert"),
+                    Operation.UPDATE, List.of("update"),
+                    Operation.DELETE, List.of("delete"),
+                    Operation.TRUNCATE, List.of("truncate", "table-truncate"),
+                    Operation.DROP, List.of("table-drop", "database-drop"),
+                    Operation.NONE, List.of(
+                            "bootstrap-start", "bootstrap-complete", "table-create", "table-alter", "database-create", "database-alter", "heartbeat")));
+    private static final BinlogDialect DIALECT = new BinlogDialect(OPERATIONS, false, null, null);
+
+    @Override
+    public String name() {
+        return "maxwell-json";
+    }
+
+    @Override
+    List<Option<?>> ownOptions() {
+        return List.of();
+    }
+
+    @Override
+    List<MetadataField> metadataFields() {
+        return List.of(
+                MetadataField.of("database", DataType.STRING, BinlogDialect.DATABASE),
+                MetadataField.of("table", DataType.STRING, BinlogDialect.TABLE),
+                MetadataField.of("primary-key-columns", DataType.array(DataType.STRING), "primary_key_columns"),
+                MetadataField.timestamp("ingestion-timestamp", Epoch.SECONDS, "ts"));
+    }
+
+    @Override
+    JsonDecoder.Fast fast(ChangeTable table, Framing framing) {
+        return new FastBinlogDecoder(table, DIALECT, new JsonSyntax(framing));
+    }
+
+    @Override
+    JsonDecoder.Definition definition(ChangeTable table, Notices notices) {
+        return new TreeBinlogDecoder(table, DIALECT, notices);
+    }
+
+    @Override
+    Wrapping wrapping(boolean add, Options options) {
+        return new Wrapping("{\"data\":", add ? ",\"type\":\"insert\"}" : ",\"type\":\"delete\"}");
+    }
+}

@@ -1,0 +1,32 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.json.JsonNode;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.formats.json.Spelling;
+import dev.dovetail.core.type.TypeKind;
+
+/**
+ * A metadata column, and where a message holds it.
+ *
+ * @param outer a key of the message
+ * @param inner a key of that key's object, if the value lies one level down
+ */
+record MetadataField(String key, DataType type, Spelling spelling, String outer, @Nullable String inner) {
+    static MetadataField of(String key, DataType type, String outer) {
+        return new MetadataField(key, type, Spelling.PLAIN, outer, null);
+    }
+
+    static MetadataField timestamp(String key, Epoch unit, String outer) {
+        return new MetadataField(key, DataType.of(TypeKind.TIMESTAMP_LTZ, 3), unit, outer, null);
+    }
+
+    /** The same, found inside this key's object. */
+    MetadataField within(String parent) {
+        return new MetadataField(key, type, spelling, parent, outer);
+    }
+
+    JsonNode in(JsonNode message) {
+        return inner == null ? message.get(outer) : message.get(outer).get(inner);
+    }
+}

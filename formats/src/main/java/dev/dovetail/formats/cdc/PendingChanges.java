@@ -1,0 +1,68 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Bytes;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import java.util.stream.Stream;
+
+/** Holds a message's changes until all of it is known to be sound, and adds its metadata to each. */
+final class PendingChanges {
+    private static final int HEADER = 1 + Integer.BYTES;
+
+    private final RowLayout rowLayout;
+    private final RowLayout metadataLayout;
+    private final RowBuilder joined;
+
+    /** Each change is its kind, its row's length and its row. */
+    private final ByteWriter changes = new ByteWriter(256);
+
+    private final Slice view = new Slice();
+
+    PendingChanges(ChangeTable table) {
+        rowLayout = new RowLayout(table.row());
+        metadataLayout = new RowLayout(table.metadataRow());
+        joined = new RowBuilder(new RowLayout(DataType.rowOf(Stream.of(rowLayout, metadataLayout)
+                .flatMap(layout -> layout.type().fields().stream())
+                .map(Field::type)
+                .toList())));
+    }
+
+    void clear() {
+        changes.clear();
+    }
+
+    void add(ChangeKind kind, Slice row, Slice metadata) {
+        Slice whole = metadataLayout.fieldCount() == 0 ? row : join(row, metadata);
+        changes.writeByte(kind.code());
+        changes.writeInt(whole.length());
+        changes.write(whole);
+    }
+
+    private Slice join(Slice row, Slice metadata) {
+        joined.begin();
+        int columns = rowLayout.fieldCount();
+        for (int field = 0; field < columns; field++) {
+            joined.copyField(field, rowLayout, row, field);
+        }
+        for (int field = 0; field < metadataLayout.fieldCount(); field++) {
+            joined.copyField(columns + field, metadataLayout, metadata, field);
+        }
+        return joined.finish();
+    }
+
+    void emit(ChangeConsumer out) {
+        byte[] bytes = changes.array();
+        int at = 0;
+        while (at < changes.size()) {
+            int length = Bytes.getInt(bytes, at + 1);
+            out.accept(ChangeKind.ofCode(bytes[at]), view.wrap(bytes, at + HEADER, length));
+            at += HEADER + length;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.core.type.DataType;
+import java.time.format.DateTimeParseException;
+import dev.dovetail.formats.json.FixedReader;
+import dev.dovetail.formats.json.JsonNode;
+import dev.dovetail.formats.json.JsonTrees;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.formats.text.ScalarReader;
+import dev.dovetail.formats.text.TimeReader;
+import dev.dovetail.formats.text.TimestampStyle;
+import dev.dovetail.core.type.TypeKind;
+import java.time.ZoneOffset;
+
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.format.DateTimeFormatter;
+
+/**
+ * Debezium's ZonedTimestamp and ZonedTime, and its IsoDate, IsoTime and IsoTimestamp: ISO 8601 with an offset, which is
+ * nearly always {@code Z}. They need no schema.
+ */
+final class UtcTimes {
+    private static final int LAST_YEAR = 9999;
+
+    private UtcTimes() {}
+
+    /** Gives null for a value that is not written so. */
+    static @Nullable Object parse(Column column, JsonNode node) {
+        String text = JsonTrees.textOf(node);
+        try {
+            return switch (column.type().kind()) {
+                case DATE -> text.endsWith("Z") ? date(text) : null;
+                case TIME -> time(column, OffsetTime.parse(text));
+                default -> timestamp(column, OffsetDateTime.parse(text));
+            };
+        } catch (DateTimeParseException otherSpelling) {
+            return null;
+        }
+    }
+
+    static LocalTime cut(LocalTime time, DataType type) {
+        return time.minusNanos(time.toNanoOfDay() % TimeReader.nanosPerTick(type));
+    }
+
+    private static @Nullable LocalDate date(String text) {
+        LocalDate date = LocalDate.parse(text, DateTimeFormatter.ISO_OFFSET_DATE);
+        return Math.abs(date.getYear()) > LAST_YEAR ? null : date;
+    }
+
+    private static LocalTime time(Column column, OffsetTime time) {
+        if (!time.getOffset().equals(ZoneOffset.UTC)) {
+            throw column.misfit(time.toString(), "it has an offset from UTC", "declare the column as STRING");
+        }
+        return cut(time.toLocalTime(), column.type());
+    }
+
+    private static @Nullable Object timestamp(Column column, OffsetDateTime time) {
+        if (Math.abs(time.getYear()) > LAST_YEAR) {
+            return null;
+        }
+        if (column.type().kind() == TypeKind.TIMESTAMP_LTZ) {
+            return time.toInstant();
+        }
+        if (!time.getOffset().equals(ZoneOffset.UTC)) {
+            throw column.misfit(time.toString(), "it has an offset from UTC", "declare the column as TIMESTAMP_LTZ");
+        }
+        return time.toLocalDateTime();
+    }
+
+    /** Takes json's own spelling, and the one that ends in Z. */
+    static final class Reader extends FixedReader {
+        private final ScalarReader iso;
+
+        Reader(DataType type, Options options) {
+            super(type, options);
+            // Both kinds of timestamp have the same bytes.
+            iso = ScalarReader.of(
+                    type.kind().isTimestamp() ? DataType.of(TypeKind.TIMESTAMP, type.precision()) : type,
+                    TimestampStyle.ISO_8601);
+        }
+
+        @Override
+        protected int readInto(byte[] in, int at, byte[] row, int slot) {
+            int end = super.readInto(in, at, row, slot);
+            if (end >= 0 || in[at] != '"') {
+                return end;
+            }
+            end = iso.read(in, at + 1, row, slot);
+            return end >= 0 && in[end] == 'Z' && in[end + 1] == '"' ? end + 2 : UNSURE;
+        }
+    }
+}
