@@ -131,6 +131,6 @@ public final class Script {
     private List<Action> plan(Plugins plugins, Notices notices) {
         Options overrides = Options.ofText(settings, Position.of("--set"));
         return DovetailException.translating(
-                () -> new ScriptPlanner(plugins, environment, notices).plan(name, text, overrides));
+                () -> new ScriptPlanner(plugins, new NoFunctions(), environment, notices).plan(name, text, overrides));
     }
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.sql;
 
+import dev.dovetail.core.udf.FunctionLoader;
+
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.option.Options;
@@ -12,11 +14,13 @@ import java.util.Map;
 /** Plans a whole script before any of it runs, so that a mistake in its last line costs nothing. */
 public final class ScriptPlanner {
     private final Plugins plugins;
+    private final FunctionLoader functions;
     private final Map<String, String> environment;
     private final Notices notices;
 
-    public ScriptPlanner(Plugins plugins, Map<String, String> environment, Notices notices) {
+    public ScriptPlanner(Plugins plugins, FunctionLoader functions, Map<String, String> environment, Notices notices) {
         this.plugins = plugins;
+        this.functions = functions;
         this.environment = environment;
         this.notices = notices;
     }
@@ -30,6 +34,7 @@ public final class ScriptPlanner {
         return new Session(
                         Script.parse(sourceName, script),
                         new Connectors(plugins, environment),
+                        functions,
                         new Settings(settings, plugins, environment),
                         notices)
                 .plan();

@@ -1,5 +1,7 @@
 package dev.dovetail.sql;
 
+import dev.dovetail.core.udf.FunctionLoader;
+
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.Position;
@@ -19,6 +21,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.SqlReset;
 import org.apache.flink.sql.parser.ddl.SqlSet;
+import org.apache.flink.sql.parser.ddl.table.SqlCreateTable;
 import org.apache.flink.sql.parser.dml.RichSqlInsert;
 import org.apache.flink.sql.parser.dml.SqlBeginStatementSet;
 import org.apache.flink.sql.parser.dml.SqlEndStatementSet;
@@ -35,11 +38,11 @@ final class Session {
     private final Schedule schedule;
     private final Iterator<Script.Statement> statements;
 
-    Session(Script script, Connectors connectors, Settings settings, Notices notices) {
+    Session(Script script, Connectors connectors, FunctionLoader loader, Settings settings, Notices notices) {
         this.script = script;
         this.settings = settings;
         this.notices = notices;
-        this.binder = new StatementBinder(script, connectors, settings, notices);
+        this.binder = new StatementBinder(script, connectors, loader, settings, notices);
         this.schedule = new Schedule(connectors, Position.of(script.sourceName()));
         this.statements = script.statements().iterator();
     }
@@ -70,25 +73,28 @@ final class Session {
                 settings.reset(reset.getKeyString(), script.at(reset.getKey()));
             }
         } else if (node instanceof SqlRichExplain explain) {
-            schedule.show(inserts(explain.getStatement(), position), binder.expiredRowsTable(), settings);
+            schedule.show(inserts(explain.getStatement(), position, true), binder.expiredRowsTable(), settings);
         } else if (node instanceof SqlBeginStatementSet) {
             schedule.add(insertsUntilEnd(position), binder.expiredRowsTable(), settings);
         } else if (node instanceof SqlEndStatementSet) {
             throw new UserException(ErrorCode.SYNTAX, position, "END has no BEGIN STATEMENT SET before it", null);
         } else if (!binder.define(node)) {
-            schedule.add(inserts(node, position), binder.expiredRowsTable(), settings);
+            schedule.add(inserts(node, position, false), binder.expiredRowsTable(), settings);
         }
     }
 
-    private List<Insert> inserts(SqlNode node, Position position) {
+    private List<Insert> inserts(SqlNode node, Position position, boolean explained) {
         if (node instanceof SqlExecute execute) {
-            return inserts(execute.getStatement(), position);
+            return inserts(execute.getStatement(), position, explained);
         }
         if (node instanceof SqlStatementSet set) {
             return set.getInserts().stream().map(binder::insert).toList();
         }
         if (node instanceof RichSqlInsert insert) {
             return List.of(binder.insert(insert));
+        }
+        if (node instanceof SqlCreateTable create) {
+            return List.of(binder.createAs(create, explained));
         }
         if (node.isA(SqlKind.QUERY)) {
             return List.of(binder.select(node, position));

@@ -33,13 +33,14 @@ final class Planning implements Notices {
             CREATE TABLE sink (k INT, s STRING) WITH ('connector' = 'fake');
             """.replace('\n', ' ') + "\n";
 
+    final FakeFunctions functions = new FakeFunctions();
     final List<String> warnings = new ArrayList<>();
     final Map<String, String> outside = new HashMap<>();
     final Map<String, String> environment = new HashMap<>();
 
     List<Action> bare(String script) {
         Plugins plugins = new Plugins(List.of(new FakeConnector("fake"), new FakeConnector("print")), List.of());
-        return new ScriptPlanner(plugins, environment, this)
+        return new ScriptPlanner(plugins, functions, environment, this)
                 .plan("job.sql", script, Options.ofText(outside, Position.of("--set")));
     }
 

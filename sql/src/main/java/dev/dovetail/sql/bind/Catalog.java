@@ -1,115 +1,133 @@
 package dev.dovetail.sql.bind;
 
+import java.util.Comparator;
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.core.error.UserException;
-import dev.dovetail.sql.syntax.Script;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.sql.syntax.Script;
+import dev.dovetail.core.error.UserException;
+
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** The tables and views of a script. A temporary one hides a permanent one of the same name, as in Flink. */
+/** The tables and views of a script. */
 final class Catalog {
-    private static final List<String> PATH = List.of("default_catalog", "default_database");
-
     private final Script script;
-    private final Map<String, Definition> permanent = new HashMap<>();
-    private final Map<String, Definition> temporary = new HashMap<>();
+    private final Databases databases;
+    private final Namespace<Definition> definitions;
 
-    Catalog(Script script) {
+    Catalog(Script script, Databases databases) {
         this.script = script;
+        this.databases = databases;
+        this.definitions = new Namespace<>(databases);
     }
 
     /** How many of the leading names are the catalog and database. */
     static int pathLength(List<String> names) {
-        if (names.size() > 2 && names.subList(0, 2).equals(PATH)) {
+        if (names.size() > 2 && names.get(0).equals(Databases.CATALOG)) {
             return 2;
         }
-        return names.size() > 1 && names.get(0).equals(PATH.get(1)) ? 1 : 0;
+        return names.size() > 1 && names.get(0).equals(Databases.DEFAULT) ? 1 : 0;
     }
 
+    /** The name without its database, which is how a query refers to it. */
     String nameOf(SqlIdentifier identifier) {
-        List<String> names = identifier.names;
-        if (pathLength(names) != names.size() - 1) {
-            throw script.error(
-                    ErrorCode.UNKNOWN_NAME,
-                    identifier,
-                    "unknown database " + Messages.quote(String.join(".", names.subList(0, names.size() - 1))),
-                    "there is only " + String.join(".", PATH));
-        }
-        return names.get(names.size() - 1);
+        return resolve(identifier).name();
+    }
+
+    ObjectName resolve(SqlIdentifier identifier) {
+        return databases.resolve(identifier, script.at(identifier));
+    }
+
+    boolean has(SqlIdentifier identifier) {
+        return definitions.find(resolve(identifier)) != null;
     }
 
     Definition find(SqlIdentifier identifier) {
-        String name = nameOf(identifier);
-        Definition found = temporary.getOrDefault(name, permanent.get(name));
+        ObjectName name = resolve(identifier);
+        Definition found = definitions.find(name);
         if (found == null) {
-            throw unknown(identifier, "table");
+            throw unknown(name, "table", script.at(identifier));
         }
         return found;
     }
 
-    /** A table that a setting names. */
-    Definition.Declared findTable(String name, Position position) {
-        if (temporary.getOrDefault(name, permanent.get(name)) instanceof Definition.Declared table) {
+    /** @param refusal completes "... is a view, so it cannot be" */
+    Definition.Declared findTable(SqlIdentifier identifier, String refusal) {
+        if (find(identifier) instanceof Definition.Declared table) {
             return table;
         }
-        List<String> names = Stream.concat(permanent.keySet().stream(), temporary.keySet().stream())
-                .filter(other -> !other.equals(name))
+        throw script.invalid(identifier, resolve(identifier).quoted() + " is a view, so it cannot be " + refusal, null);
+    }
+
+    /** A table that a setting names, as {@code table} in the default database or as {@code database.table}. */
+    Definition.Declared findTable(String text, Position position) {
+        for (ObjectName name : definitions.names()) {
+            if (name.toString().equals(text) && definitions.find(name) instanceof Definition.Declared table) {
+                return table;
+            }
+        }
+        List<String> others = definitions.names().stream()
+                .map(ObjectName::toString)
+                .filter(other -> !other.equals(text))
                 .toList();
         throw new UserException(
                 ErrorCode.UNKNOWN_NAME,
                 position,
-                "unknown table " + Messages.quote(name),
-                Messages.suggest(name, names, "create it before the first INSERT or query"));
+                "unknown table " + Messages.quote(text),
+                Messages.suggest(text, others, "create it before the first INSERT or query"));
     }
 
     void create(SqlIdentifier identifier, Definition definition, boolean isTemporary, boolean ifNotExists) {
-        String name = nameOf(identifier);
-        if ((isTemporary ? temporary : permanent).putIfAbsent(name, definition) != null && !ifNotExists) {
-            throw script.invalid(
-                    identifier, Messages.quote(name) + " already exists", "DROP it first, or choose another name");
-        }
+        definitions.create(resolve(identifier), definition, isTemporary, ifNotExists, script.at(identifier));
+    }
+
+    /** Puts a definition, under the same or another name, in the place of the one that a name stands for. */
+    void replace(SqlIdentifier identifier, ObjectName newName, Definition definition) {
+        ObjectName name = resolve(identifier);
+        boolean isTemporary = definitions.isTemporary(name);
+        definitions.remove(name, isTemporary);
+        definitions.create(newName, definition, isTemporary, false, script.at(identifier));
     }
 
     void drop(SqlIdentifier identifier, boolean view, boolean isTemporary, boolean ifExists) {
-        String name = nameOf(identifier);
+        ObjectName name = resolve(identifier);
         String what = view ? "view" : "table";
-        if (!isTemporary && temporary.containsKey(name)) {
+        if (!isTemporary && definitions.isTemporary(name)) {
             throw script.invalid(
                     identifier,
-                    Messages.quote(name) + " is temporary",
+                    name.quoted() + " is temporary",
                     "write DROP TEMPORARY " + what.toUpperCase(Locale.ROOT));
         }
-        Map<String, Definition> definitions = isTemporary ? temporary : permanent;
-        Definition found = definitions.get(name);
+        Definition found = definitions.find(name, isTemporary);
         if (found != null && (found instanceof Definition.View) == view) {
-            definitions.remove(name);
+            definitions.remove(name, isTemporary);
         } else if (found != null && !ifExists) {
             throw script.invalid(
-                    identifier,
-                    Messages.quote(name) + " is not a " + what,
-                    view ? "write DROP TABLE" : "write DROP VIEW");
+                    identifier, name.quoted() + " is not a " + what, view ? "write DROP TABLE" : "write DROP VIEW");
         } else if (!ifExists) {
-            throw unknown(identifier, (isTemporary ? "temporary " : "") + what);
+            throw unknown(name, (isTemporary ? "temporary " : "") + what, script.at(identifier));
         }
     }
 
-    private UserException unknown(SqlIdentifier identifier, String what) {
-        String name = nameOf(identifier);
-        Set<String> names = new HashSet<>(permanent.keySet());
-        names.addAll(temporary.keySet());
-        names.remove(name);
-        return script.error(
-                ErrorCode.UNKNOWN_NAME,
-                identifier,
-                "unknown " + what + " " + Messages.quote(name),
-                Messages.suggest(name, names, "create it earlier in the script"));
+    /** As {@link Namespace#empty}. */
+    boolean empty(String database) {
+        return definitions.empty(database);
+    }
+
+    private UserException unknown(ObjectName name, String what, Position position) {
+        databases.require(name.database(), position);
+        List<ObjectName> others =
+                definitions.names().stream().filter(other -> !other.equals(name)).toList();
+        String hint = others.stream()
+                .filter(other -> other.name().equals(name.name()))
+                .map(other -> "did you mean " + Messages.quote(other.database() + "." + other.name()) + "?")
+                .min(Comparator.naturalOrder())
+                .orElseGet(() -> Messages.suggest(
+                        name.toString(),
+                        others.stream().map(ObjectName::toString).toList(),
+                        "create it earlier in the script"));
+        return new UserException(ErrorCode.UNKNOWN_NAME, position, "unknown " + what + " " + name.quoted(), hint);
     }
 }

@@ -31,22 +31,24 @@ final class Context {
     final Connectors connectors;
     final Settings settings;
     final ExprFactory exprs;
+    final UserCalls functions;
     final Literals literals;
     final Symbols symbols = new Symbols();
 
     /** The views being expanded, by name. */
-    final Set<String> openViews = new HashSet<>();
+    final Set<ObjectName> openViews = new HashSet<>();
 
     private int level;
     private int tableUses;
 
-    Context(Script script, Catalog catalog, Connectors connectors, Settings settings) {
+    Context(Script script, Definitions definitions, Connectors connectors, Settings settings) {
         this.script = script;
-        this.catalog = catalog;
+        this.catalog = definitions.catalog;
         this.connectors = connectors;
         this.settings = settings;
         ZoneId zone = settings.get(Settings.ZONE);
         this.exprs = new ExprFactory(zone);
+        this.functions = new UserCalls(definitions.functions, exprs);
         this.literals = new Literals(script, zone);
     }
 

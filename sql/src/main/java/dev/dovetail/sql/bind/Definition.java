@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.flink.sql.parser.ddl.SqlWatermark;
 import org.jspecify.annotations.Nullable;
 
 /** What a name in FROM stands for. Expressions stay syntax, to be bound at each use under the settings of the time. */
@@ -18,9 +19,21 @@ sealed interface Definition {
     /** The list of column names may be empty. */
     record View(SqlNode query, SqlNodeList columnNames) implements Definition {}
 
-    /** The row time is the column of the WATERMARK clause. */
-    record Declared(
-            Table table, List<Column> columns, @Nullable String rowTime) implements Definition {}
+    record Declared(Table table, List<Column> columns, @Nullable SqlWatermark watermark) implements Definition {
+        /** The column of the WATERMARK clause. */
+        @Nullable
+        String rowTime() {
+            return watermark == null ? null : watermark.getEventTimeColumnName().getSimple();
+        }
+
+        /** The columns that an INSERT fills. */
+        List<String> writableNames() {
+            return columns.stream()
+                    .filter(column -> column instanceof Physical || (column instanceof Metadata held && !held.virtual()))
+                    .map(Column::name)
+                    .toList();
+        }
+    }
 
     sealed interface Column {
         String name();

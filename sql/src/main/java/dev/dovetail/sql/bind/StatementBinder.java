@@ -1,5 +1,8 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.udf.FunctionLoader;
+import java.util.stream.Stream;
+
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
@@ -26,63 +29,56 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.table.SqlCreateTable;
-import org.apache.flink.sql.parser.ddl.table.SqlDropTable;
-import org.apache.flink.sql.parser.ddl.view.SqlCreateView;
-import org.apache.flink.sql.parser.ddl.view.SqlDropView;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.flink.sql.parser.SqlProperty;
+import org.apache.flink.sql.parser.ddl.SqlReplaceTableAs;
 import org.apache.flink.sql.parser.dml.RichSqlInsert;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the statements of one script, and keeps the tables and views that they define. */
+/** Binds the statements of one script, and keeps what they define. */
 public final class StatementBinder {
     private final Script script;
+    private final Definitions definitions;
     private final Catalog catalog;
     private final Connectors connectors;
     private final Settings settings;
     private final Notices notices;
 
-    public StatementBinder(Script script, Connectors connectors, Settings settings, Notices notices) {
+    public StatementBinder(Script script, Connectors connectors, FunctionLoader loader, Settings settings, Notices notices) {
         this.script = script;
-        this.catalog = new Catalog(script);
+        this.definitions = new Definitions(script, loader, this::newContext);
+        this.catalog = definitions.catalog;
         this.connectors = connectors;
         this.settings = settings;
         this.notices = notices;
     }
 
-    /** Carries out a CREATE or DROP. Returns false for any other statement. */
+    /** Carries out a statement that only changes what names mean. Returns false for any other. */
     public boolean define(SqlNode node) {
-        if (node instanceof SqlCreateTable create) {
-            Definition table = new TableDeclaration(newContext(), create).bind();
-            catalog.create(create.getName(), table, create.isTemporary(), create.isIfNotExists());
-        } else if (node instanceof SqlCreateView create) {
-            catalog.create(create.getName(), view(create), create.isTemporary(), create.isIfNotExists());
-        } else if (node instanceof SqlDropTable drop) {
-            catalog.drop(drop.operand(0), false, drop.isTemporary(), drop.getIfExists());
-        } else if (node instanceof SqlDropView drop) {
-            catalog.drop(drop.operand(0), true, drop.isTemporary(), drop.getIfExists());
-        } else {
-            return false;
-        }
-        return true;
+        return definitions.apply(node);
     }
 
-    private Definition view(SqlCreateView create) {
-        if (create.getReplace()) {
-            throw script.unsupported(create, "CREATE OR REPLACE VIEW", "DROP the view first");
+    /** Fills a new table from its query. Later statements know the table, unless this one is only explained. */
+    public Insert createAs(SqlCreateTable create, boolean explained) {
+        SqlNode source = TableDeclaration.queryOf(create);
+        if (source == null) {
+            throw script.invalid(create, "CREATE TABLE runs nothing unless it has AS and a query", null);
         }
-        Definition.View view = new Definition.View(create.getQuery(), create.getFieldList());
-        Set<String> names = new HashSet<>();
-        for (Named column : new TableBinder(newContext(), Surroundings.NONE)
-                .expand(view, Surroundings.NONE)
-                .columns()) {
-            if (!names.add(column.name())) {
-                throw new UserException(
-                        ErrorCode.INVALID_QUERY,
-                        column.position(),
-                        "the view has two columns named " + Messages.quote(column.name()),
-                        "rename one with AS");
+        Context context = newContext();
+        Query query = new QueryBinder(context, Surroundings.NONE).bind(source);
+        Definition.Declared declared = new TableDeclaration(context, create).bindFor(query);
+        SqlIdentifier name = create.getName();
+        if (create.isIfNotExists() && catalog.has(name)) {
+            declared = catalog.findTable(name, "written");
+        } else if (!explained) {
+            if (create instanceof SqlReplaceTableAs replace) {
+                catalog.drop(name, false, create.isTemporary(), replace.isCreateOrReplace());
             }
+            catalog.create(name, declared, create.isTemporary(), false);
         }
-        return view;
+        return noted(new SinkBinder(context, declared.table(), declared.columns(), script.at(name))
+                .bind(query, columnList(Named.names(query.columns()), name)));
     }
 
     public Insert insert(RichSqlInsert insert) {
@@ -92,22 +88,53 @@ public final class StatementBinder {
         if (insert.getConflictStrategy().isPresent()) {
             throw script.unsupported(insert, "ON CONFLICT");
         }
-        if (!insert.getStaticPartitions().isEmpty()) {
-            throw script.unsupported(
-                    insert.getStaticPartitions().get(0), "PARTITION", "give the value in the select list");
-        }
         TableReference target = TableReference.of(insert.getTargetTable(), script);
-        if (!(catalog.find(target.name()) instanceof Definition.Declared declared)) {
-            throw script.invalid(
-                    target.name(),
-                    Messages.quote(catalog.nameOf(target.name())) + " is a view, so it cannot be written",
-                    null);
-        }
+        Definition.Declared declared = catalog.findTable(target.name(), "written");
         Context context = newContext();
         Query query = new QueryBinder(context, Surroundings.NONE).bind(insert.getSource());
+        SqlNodeList columnList = insert.getTargetColumnList();
+        if (!insert.getStaticPartitions().isEmpty()) {
+            List<Named> values = partitionValues(insert, declared.table(), context);
+            List<String> partitions = Named.names(values);
+            SqlNodeList rest = columnList != null
+                    ? columnList
+                    : columnList(
+                            declared.writableNames().stream()
+                                    .filter(name -> !partitions.contains(name))
+                                    .toList(),
+                            target.name());
+            columnList = columnList(partitions, target.name());
+            columnList.addAll(rest);
+            query = new Query(
+                    query.from(),
+                    Stream.concat(values.stream(), query.columns().stream()).toList());
+        }
         return noted(
                 new SinkBinder(context, target.applyTo(declared.table()), declared.columns(), script.at(target.name()))
-                        .bind(query, insert.getTargetColumnList()));
+                        .bind(query, columnList));
+    }
+
+    private List<Named> partitionValues(RichSqlInsert insert, Table table, Context context) {
+        ExprBinder binder = new ExprBinder(context, Scope.EMPTY, null);
+        List<Named> values = new ArrayList<>();
+        for (SqlNode node : insert.getStaticPartitions()) {
+            SqlProperty partition = (SqlProperty) node;
+            String name = Syntax.simpleName(partition.getKey(), script);
+            if (!table.partitionKeys().contains(name)) {
+                throw Scope.unknown("partition column", name, "", table.partitionKeys(), partition.getKey(), script);
+            }
+            DataType type =
+                    table.columns().fieldType(table.columns().fieldNames().indexOf(name));
+            Position position = script.at(partition.getValue());
+            values.add(new Named(name, context.exprs.cast(binder.bind(partition.getValue()), type, position), position));
+        }
+        return values;
+    }
+
+    private static SqlNodeList columnList(List<String> names, SqlNode place) {
+        SqlNodeList list = new SqlNodeList(place.getParserPosition());
+        names.forEach(name -> list.add(new SqlIdentifier(name, place.getParserPosition())));
+        return list;
     }
 
     /** A query by itself is written to a print table of its own columns. */
@@ -170,6 +197,6 @@ public final class StatementBinder {
     }
 
     private Context newContext() {
-        return new Context(script, catalog, connectors, settings);
+        return new Context(script, definitions, connectors, settings);
     }
 }

@@ -54,11 +54,12 @@ final class TableBinder {
         if (common != null) {
             return expand((Definition.View) definition, common.surroundings()).named(name);
         }
-        if (!context.openViews.add(name)) {
-            throw script.invalid(node, "view " + Messages.quote(name) + " refers to itself", null);
+        ObjectName view = context.catalog.resolve(reference.name());
+        if (!context.openViews.add(view)) {
+            throw script.invalid(node, "view " + view.quoted() + " refers to itself", null);
         }
         Query query = expand((Definition.View) definition, Surroundings.NONE);
-        context.openViews.remove(name);
+        context.openViews.remove(view);
         return query.named(name);
     }
 

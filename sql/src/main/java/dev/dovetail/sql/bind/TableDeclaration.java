@@ -1,5 +1,9 @@
 package dev.dovetail.sql.bind;
 
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.core.error.UserException;
+
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.Operators;
@@ -20,7 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.flink.sql.parser.ddl.SqlReplaceTableAs;
+import org.apache.flink.sql.parser.ddl.table.SqlCreateTableAs;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.sql.parser.ddl.SqlTableOption;
@@ -46,36 +53,110 @@ final class TableDeclaration {
         this.create = create;
     }
 
+    /** The query of CREATE TABLE ... AS or REPLACE TABLE ... AS. */
+    static @Nullable SqlNode queryOf(SqlCreateTable create) {
+        if (create instanceof SqlReplaceTableAs replace) {
+            return replace.getAsQuery();
+        }
+        return create instanceof SqlCreateTableAs as ? as.getAsQuery() : null;
+    }
+
     Definition.Declared bind() {
-        if (create instanceof SqlCreateTableLike like) {
-            throw script.unsupported(like.getTableLike(), "CREATE TABLE ... LIKE");
+        TableParts own = parts(columns());
+        return declare(
+                create instanceof SqlCreateTableLike like ? new LikeClause(context, like.getTableLike()).merge(own) : own);
+    }
+
+    /** A table for a query's rows. A list of bare names orders the query's columns; other columns go before them. */
+    Definition.Declared bindFor(Query query) {
+        Definitions.requireDistinctNames(query, "table");
+        Map<String, Definition.Column> given = new LinkedHashMap<>();
+        for (Named column : query.columns()) {
+            given.put(column.name(), new Definition.Physical(column.name(), column.value().type()));
         }
-        if (create.getClass() != SqlCreateTable.class) {
-            throw script.unsupported(create, "CREATE TABLE ... AS", "create the table, then INSERT INTO it");
+        List<Definition.Column> columns = new ArrayList<>();
+        if (create.getColumnList().stream().anyMatch(SqlIdentifier.class::isInstance)) {
+            for (SqlNode node : create.getColumnList()) {
+                String name = Syntax.simpleName(node, script);
+                Definition.Column column = given.remove(name);
+                if (column == null) {
+                    throw Scope.unknown("column", name, " of the query", List.copyOf(given.keySet()), node, script);
+                }
+                columns.add(column);
+            }
+            if (!given.isEmpty()) {
+                throw script.invalid(create.getColumnList(), "the list must name every column of the query", null);
+            }
+        } else {
+            for (Definition.Column column : columns()) {
+                if (given.replace(column.name(), column) == null) {
+                    columns.add(column);
+                }
+            }
+            columns.addAll(given.values());
         }
+        return declare(parts(columns));
+    }
+
+    private TableParts parts(List<Definition.Column> columns) {
         if (create.getDistribution() != null) {
             throw script.unsupported(create.getDistribution(), "DISTRIBUTED");
         }
-        List<String> primaryKey = primaryKey();
-        List<Definition.Column> columns = columns(primaryKey);
+        return new TableParts(
+                columns,
+                primaryKey(),
+                create.getPartitionKeyList(),
+                create.getWatermark().orElse(null),
+                options(create.operand(OPTIONS_OPERAND), script));
+    }
+
+    private Definition.Declared declare(TableParts parts) {
+        List<Definition.Column> columns = new ArrayList<>();
         List<Field> physical = new ArrayList<>();
-        for (Definition.Column column : columns) {
+        Set<String> metadataKeys = new HashSet<>();
+        for (Definition.Column column : parts.columns()) {
             if (column instanceof Definition.Physical stored) {
-                physical.add(new Field(stored.name(), stored.type()));
+                DataType type = storedType(stored, parts.primaryKey());
+                physical.add(new Field(stored.name(), type));
+                columns.add(new Definition.Physical(stored.name(), type));
+            } else if (column instanceof Definition.Metadata metadata && !metadataKeys.add(metadata.key())) {
+                throw new UserException(
+                        ErrorCode.INVALID_QUERY,
+                        metadata.position(),
+                        "two columns hold the metadata " + Messages.quote(metadata.key()),
+                        "compute one from the other");
+            } else {
+                columns.add(column);
             }
         }
+        if (columns.isEmpty()) {
+            throw script.invalid(create.getName(), "a table needs at least one column", null);
+        }
         DataType row = DataType.row(physical);
-        requirePhysical(primaryKey, row, "PRIMARY KEY");
-        requirePhysical(create.getPartitionKeyList(), row, "PARTITIONED BY");
+        requirePhysical(parts.primaryKey(), row, "PRIMARY KEY");
+        requirePhysical(parts.partitionKeys(), row, "PARTITIONED BY");
         Table table = new Table(
-                context.catalog.nameOf(create.getName()), row, primaryKey, create.getPartitionKeyList(), options());
-        String rowTime = create.getWatermark()
-                .map(watermark -> Syntax.simpleName(watermark.getEventTimeColumnName(), script))
-                .orElse(null);
-        Definition.Declared declared = new Definition.Declared(table, columns, rowTime);
+                context.catalog.resolve(create.getName()).toString(),
+                row,
+                parts.primaryKey(),
+                parts.partitionKeys(),
+                Options.of(parts.options(), script.at(create.getName())));
+        Definition.Declared declared = new Definition.Declared(table, columns, parts.watermark());
         Scope scope = new Scope(List.of(), typedColumns(declared), null);
-        create.getWatermark().ifPresent(watermark -> check(watermark, scope));
+        if (parts.watermark() != null) {
+            check(parts.watermark(), scope);
+        }
         return declared;
+    }
+
+    private DataType storedType(Definition.Physical column, List<String> primaryKey) {
+        if (column.type().kind() == TypeKind.NULL) {
+            throw script.invalid(
+                    create.getName(),
+                    "column " + Messages.quote(column.name()) + " is a bare NULL, which has no type",
+                    "write CAST(NULL AS ...)");
+        }
+        return primaryKey.contains(column.name()) ? column.type().notNull() : column.type();
     }
 
     private List<String> primaryKey() {
@@ -97,10 +178,9 @@ final class TableDeclaration {
         return constraints.isEmpty() ? List.of() : List.of(constraints.get(0).getColumnNames());
     }
 
-    private List<Definition.Column> columns(List<String> primaryKey) {
+    private List<Definition.Column> columns() {
         List<Definition.Column> columns = new ArrayList<>();
         Set<String> names = new HashSet<>();
-        Set<String> metadataKeys = new HashSet<>();
         for (SqlNode node : create.getColumnList()) {
             SqlTableColumn column = (SqlTableColumn) node;
             String name = Syntax.simpleName(column.getName(), script);
@@ -108,25 +188,15 @@ final class TableDeclaration {
                 throw script.invalid(column.getName(), "column " + Messages.quote(name) + " is declared twice", null);
             }
             if (column instanceof SqlTableColumn.SqlRegularColumn regular) {
-                DataType type = TypeNames.read(script, regular.getType());
-                columns.add(new Definition.Physical(name, primaryKey.contains(name) ? type.notNull() : type));
+                columns.add(new Definition.Physical(name, TypeNames.read(script, regular.getType())));
             } else if (column instanceof SqlTableColumn.SqlMetadataColumn metadata) {
                 String key = metadata.getMetadataAlias().orElse(name);
-                if (!metadataKeys.add(key)) {
-                    throw script.invalid(
-                            column.getName(),
-                            "two columns hold the metadata " + Messages.quote(key),
-                            "compute one from the other");
-                }
                 DataType type = TypeNames.read(script, metadata.getType());
                 columns.add(
                         new Definition.Metadata(name, type, key, metadata.isVirtual(), script.at(column.getName())));
             } else {
                 columns.add(new Definition.Computed(name, ((SqlTableColumn.SqlComputedColumn) column).getExpr()));
             }
-        }
-        if (columns.isEmpty()) {
-            throw script.invalid(create.getName(), "a table needs at least one column", null);
         }
         return columns;
     }
@@ -144,13 +214,13 @@ final class TableDeclaration {
         }
     }
 
-    private Options options() {
+    static Map<String, OptionValue> options(SqlNodeList list, Script script) {
         Map<String, OptionValue> values = new LinkedHashMap<>();
-        for (SqlNode node : create.<SqlNodeList>operand(OPTIONS_OPERAND)) {
+        for (SqlNode node : list) {
             SqlTableOption option = (SqlTableOption) node;
             values.put(option.getKeyString(), OptionValue.of(option.getValueString(), script.at(option.getKey())));
         }
-        return Options.of(values, script.at(create.getName()));
+        return values;
     }
 
     /** Binds the computed columns against the declared types, so that their mistakes are found here. */
@@ -167,6 +237,7 @@ final class TableDeclaration {
     }
 
     private void check(SqlWatermark watermark, Scope scope) {
+        Syntax.simpleName(watermark.getEventTimeColumnName(), script);
         ExprBinder binder = new ExprBinder(context, scope, null);
         Expr rowTime = binder.bind(watermark.getEventTimeColumnName());
         if (rowTime instanceof Expr.Call call && call.function().equals(Operators.PROCTIME)) {

@@ -63,9 +63,11 @@ public final class TypeNames {
         if (spec instanceof SqlBasicTypeNameSpec basic) {
             return scalar(name, basic);
         }
-        if (spec instanceof SqlCollectionTypeNameSpec array && name.equals("ARRAY")) {
-            boolean nullable = !(array instanceof ExtendedSqlCollectionTypeNameSpec flinks) || flinks.elementNullable();
-            return DataType.array(read(array.getElementTypeName(), level + 1).withNullable(nullable));
+        if (spec instanceof SqlCollectionTypeNameSpec collection) {
+            boolean nullable =
+                    !(collection instanceof ExtendedSqlCollectionTypeNameSpec flinks) || flinks.elementNullable();
+            DataType element = read(collection.getElementTypeName(), level + 1).withNullable(nullable);
+            return name.equals("ARRAY") ? DataType.array(element) : DataType.map(element, DataType.INT.notNull());
         }
         if (spec instanceof SqlMapTypeNameSpec map) {
             return DataType.map(read(map.getKeyType(), level + 1), read(map.getValType(), level + 1));
@@ -73,7 +75,7 @@ public final class TypeNames {
         if (spec instanceof ExtendedSqlRowTypeNameSpec row) {
             return row(row, level);
         }
-        if (Set.of("MULTISET", "RAW", "STRUCTURED", "BITMAP").contains(name)) {
+        if (Set.of("RAW", "STRUCTURED", "BITMAP").contains(name)) {
             throw script.unsupported(place, "the type " + name);
         }
         throw script.error(

@@ -1,0 +1,63 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.error.Position;
+import java.util.stream.Stream;
+import dev.dovetail.core.error.UserException;
+
+/** Objects by name. A temporary one hides a permanent one of the same name, and needs no database, as in Flink. */
+final class Namespace<T> {
+    private final Databases databases;
+    private final Map<ObjectName, T> permanent = new HashMap<>();
+    private final Map<ObjectName, T> temporary = new HashMap<>();
+
+    Namespace(Databases databases) {
+        this.databases = databases;
+    }
+
+    @Nullable
+    T find(ObjectName name) {
+        return find(name, isTemporary(name));
+    }
+
+    @Nullable
+    T find(ObjectName name, boolean isTemporary) {
+        return (isTemporary ? temporary : permanent).get(name);
+    }
+
+    boolean isTemporary(ObjectName name) {
+        return temporary.containsKey(name);
+    }
+
+    List<ObjectName> names() {
+        return Stream.concat(permanent.keySet().stream(), temporary.keySet().stream())
+                .toList();
+    }
+
+    void create(ObjectName name, T object, boolean isTemporary, boolean ifNotExists, Position position) {
+        if (!isTemporary) {
+            databases.require(name.database(), position);
+        }
+        if ((isTemporary ? temporary : permanent).putIfAbsent(name, object) != null && !ifNotExists) {
+            throw new UserException(
+                    ErrorCode.INVALID_QUERY,
+                    position,
+                    name.quoted() + " already exists",
+                    "DROP it first, or choose another name");
+        }
+    }
+
+    /** Gives whether there was one. */
+    boolean remove(ObjectName name, boolean isTemporary) {
+        return (isTemporary ? temporary : permanent).remove(name) != null;
+    }
+
+    /** Removes a database's permanent objects, and gives whether it had any. */
+    boolean empty(String database) {
+        return permanent.keySet().removeIf(name -> name.database().equals(database));
+    }
+}

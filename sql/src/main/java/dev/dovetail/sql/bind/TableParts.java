@@ -1,0 +1,16 @@
+package dev.dovetail.sql.bind;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.option.OptionValue;
+
+import org.apache.flink.sql.parser.ddl.SqlWatermark;
+
+/** What a CREATE TABLE says, before it is checked as a whole. */
+record TableParts(
+        List<Definition.Column> columns,
+        List<String> primaryKey,
+        List<String> partitionKeys,
+        @Nullable SqlWatermark watermark,
+        Map<String, OptionValue> options) {}

@@ -1,0 +1,51 @@
+package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.expr.ExprFactory;
+import java.util.List;
+import dev.dovetail.core.error.Messages;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.udf.UserFunction;
+
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** Binds calls of the functions that the script declares. Each method gives null if it declares none of that name. */
+final class UserCalls {
+    private final FunctionCatalog catalog;
+    private final ExprFactory exprs;
+
+    UserCalls(FunctionCatalog catalog, ExprFactory exprs) {
+        this.catalog = catalog;
+        this.exprs = exprs;
+    }
+
+    @Nullable
+    Expr scalar(SqlIdentifier name, List<Expr> arguments, Position position) {
+        return call(name, arguments, position, false);
+    }
+
+    /** An {@code ARRAY<ROW<...>>} of the rows that one call collects. */
+    @Nullable
+    Expr table(SqlIdentifier name, List<Expr> arguments, Position position) {
+        return call(name, arguments, position, true);
+    }
+
+    private @Nullable Expr call(SqlIdentifier name, List<Expr> arguments, Position position, boolean wantsRows) {
+        UserFunction function = catalog.find(name, position);
+        if (function == null) {
+            return null;
+        }
+        if (function.givesRows() != wantsRows) {
+            throw new UserException(
+                    ErrorCode.INVALID_QUERY,
+                    position,
+                    Messages.quote(String.join(".", name.names)) + " is a " + (wantsRows ? "scalar" : "table")
+                            + " function",
+                    wantsRows ? "call it in an expression" : "call it in FROM, inside LATERAL TABLE(...)");
+        }
+        return function.call(arguments, exprs, position);
+    }
+}
