@@ -93,8 +93,16 @@ final class Checkpointer {
 
     /** Otherwise a crash in this part would leave the script's later parts looking finished. */
     private static void discardLaterParts(Path root, int part) throws IOException {
-        for (int later = part + 1; Files.isDirectory(JobOptions.checkpointFolder(root, later)); later++) {
-            new CheckpointFolder(JobOptions.checkpointFolder(root, later)).keepOnly(null);
+        List<Path> folders = IntStream.iterate(part + 1, later -> later + 1)
+                .mapToObj(later -> JobOptions.checkpointFolder(root, later))
+                .takeWhile(Files::isDirectory)
+                .toList();
+        try (Resources locks = new Resources()) {
+            // A process that has gone on to a later part holds only that part's lock.
+            folders.forEach(later -> locks.add(FolderLock.acquire(later)));
+            for (Path later : folders) {
+                new CheckpointFolder(later).keepOnly(null);
+            }
         }
     }
 

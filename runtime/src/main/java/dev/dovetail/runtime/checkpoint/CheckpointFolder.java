@@ -95,12 +95,15 @@ public final class CheckpointFolder {
         }
     }
 
-    /** To be called when no checkpoint holds: state files can then come only from a first checkpoint that was cut off. */
+    /**
+     * To be called when no checkpoint holds. The state folder can then come only from a first checkpoint that was cut
+     * off. Even an empty one counts, since a job need not have state files.
+     */
     void verifyUnused() throws IOException {
         boolean firstWasCutOff =
                 Files.exists(manifestFile(0, Phase.DRAFT)) || Files.exists(manifestFile(0, Phase.PENDING));
-        if (!firstWasCutOff && !Disk.list(stateFolder()).isEmpty()) {
-            throw damaged(root, "this folder holds state files, but the file checkpoint-N that lists them is missing");
+        if (!firstWasCutOff && Files.exists(stateFolder())) {
+            throw damaged(root, "a job has taken checkpoints here, but the file checkpoint-N is missing");
         }
     }
 
@@ -110,8 +113,8 @@ public final class CheckpointFolder {
 
     /** Starts a checkpoint. */
     public NewStateFiles draft(long number, @Nullable Manifest previous) throws IOException {
-        Files.createDirectories(stateFolder());
         Files.write(manifestFile(number, Phase.DRAFT), new byte[0]);
+        Files.createDirectories(stateFolder());
         return new NewStateFiles(stateFolder(), previous == null ? List.of() : previous.files());
     }
 
@@ -128,7 +131,7 @@ public final class CheckpointFolder {
 
     /** Deletes every checkpoint and state file that this committed one does not need; with null, all of them. */
     public void keepOnly(@Nullable Manifest checkpoint) throws IOException {
-        // With none left, a draft of the first stands guard until the state files are gone: see verifyUnused.
+        // With none left, a draft of the first accounts for the state folder: see verifyUnused.
         Path kept = checkpoint == null
                 ? Files.write(manifestFile(0, Phase.DRAFT), new byte[0])
                 : manifestFile(checkpoint.number(), Phase.COMMITTED);
