@@ -98,6 +98,19 @@ public final class TableHarness implements Notices {
         return source().open(allColumns(), List.of(), host(out));
     }
 
+    public SourceReader resumeReader(byte[] position) {
+        return source().resume(allColumns(), List.of(), host(out), position);
+    }
+
+    /** The rows of the next chunk, which then counts towards the reader's position. */
+    public List<List<Object>> takeChunk(SourceReader reader) {
+        Chunk chunk = poll(reader, Duration.ofSeconds(30));
+        if (chunk != null) {
+            reader.taken(chunk);
+        }
+        return decode(reader.newDecoder(), chunk, columns);
+    }
+
     public SinkWriter openWriter() {
         return sink().open(List.of(), host(out));
     }

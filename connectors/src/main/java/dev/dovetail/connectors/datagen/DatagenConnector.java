@@ -84,12 +84,26 @@ public final class DatagenConnector implements ConnectorFactory {
 
         @Override
         public SourceReader open(List<Integer> columns, List<Field> metadata, Host host) {
+            return open(columns, host, new RowPosition(seed, 0));
+        }
+
+        @Override
+        public SourceReader resume(List<Integer> columns, List<Field> metadata, Host host, byte[] position) {
+            return open(columns, host, RowPosition.decode(position));
+        }
+
+        private SourceReader open(List<Integer> columns, Host host, RowPosition start) {
             long rowBytes = Long.BYTES
                     + columns.stream()
                             .mapToLong(column -> generators.get(column).bytes())
                             .sum();
             return new DatagenReader(
-                    rows, rowsPerSecond, rowBytes, host.clock(), () -> new RowMaker(type, generators, columns, seed));
+                    start,
+                    rows,
+                    rowsPerSecond,
+                    rowBytes,
+                    host.clock(),
+                    () -> new RowMaker(type, generators, columns, start.seed()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.connectors.datagen;
 
+import dev.dovetail.core.checkpoint.SourcePosition;
 import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.SourceReader;
@@ -23,13 +24,22 @@ final class DatagenReader implements SourceReader {
     private final long rowBytes;
     private final InstantSource clock;
     private final Supplier<ChunkDecoder> decoders;
+    private RowPosition taken;
     private long nextRow;
     private long nowMillis;
 
     /** The rows that may go now, in thousandths. */
     private long credit;
 
-    DatagenReader(long rows, long rowsPerSecond, long rowBytes, InstantSource clock, Supplier<ChunkDecoder> decoders) {
+    DatagenReader(
+            RowPosition start,
+            long rows,
+            long rowsPerSecond,
+            long rowBytes,
+            InstantSource clock,
+            Supplier<ChunkDecoder> decoders) {
+        taken = start;
+        nextRow = start.row();
         this.rows = rows;
         this.rowsPerSecond = Math.min(rowsPerSecond, HIGHEST_RATE);
         this.rowBytes = rowBytes;
@@ -69,7 +79,7 @@ final class DatagenReader implements SourceReader {
 
     @Override
     public boolean ended() {
-        return nextRow == rows;
+        return nextRow >= rows;
     }
 
     @Override
@@ -85,6 +95,17 @@ final class DatagenReader implements SourceReader {
     @Override
     public ChunkDecoder newDecoder() {
         return decoders.get();
+    }
+
+    @Override
+    public void taken(Chunk chunk) {
+        RowRange range = (RowRange) chunk;
+        taken = new RowPosition(taken.seed(), range.first() + range.count());
+    }
+
+    @Override
+    public SourcePosition position() {
+        return taken.encode();
     }
 
     @Override

@@ -7,8 +7,10 @@ import dev.dovetail.core.row.Slice;
  * Whole records of one file.
  *
  * @param start the place of the first record
+ * @param isLast whether the file ends with it
  */
-record FileChunk(FilePlace start, Slice records, double progress, BufferPool pool) implements Chunk {
+record FileChunk(FilePlace start, Bookmark end, boolean isLast, Slice records, double progress, BufferPool pool)
+        implements Chunk {
     @Override
     public int bytes() {
         return records.length();

@@ -37,7 +37,10 @@ final class FileChunkDecoder implements ChunkDecoder {
                 columns.stream().filter(table.storedColumns()::contains).toList();
         List<Field> fields = new ArrayList<>(table.columns().project(columns).fields());
         fields.addAll(metadata);
-        recordLayout = new RowLayout(table.columns().project(stored));
+        List<Field> carried = table.carried(metadata);
+        List<Field> decoded = new ArrayList<>(table.columns().project(stored).fields());
+        decoded.addAll(carried);
+        recordLayout = new RowLayout(DataType.row(decoded));
         layout = new RowLayout(DataType.row(fields));
         fileValues = new RowBuilder(layout);
         builder = new RowBuilder(layout);
@@ -51,7 +54,12 @@ final class FileChunkDecoder implements ChunkDecoder {
             }
         }
         for (int field = columns.size(); field < fields.size(); field++) {
-            fieldsFromFile.put(field, FileMetadata.withKey(fields.get(field).name())::of);
+            Field column = fields.get(field);
+            if (carried.contains(column)) {
+                recordFields[field] = stored.size() + carried.indexOf(column);
+            } else {
+                fieldsFromFile.put(field, FileMetadata.withKey(column.name())::of);
+            }
         }
     }
 

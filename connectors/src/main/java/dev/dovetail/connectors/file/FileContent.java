@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -17,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class FileContent implements Closeable {
     private static final int PACKED_BUFFER_BYTES = 64 * 1024;
 
-    private final InputStream bytes;
+    private final PushbackInputStream bytes;
     private final @Nullable FileChannel channel;
 
     private FileContent(InputStream bytes, @Nullable FileChannel channel) {
-        this.bytes = bytes;
+        this.bytes = new PushbackInputStream(bytes);
         this.channel = channel;
     }
 
@@ -53,6 +54,15 @@ final class FileContent implements Closeable {
 
     InputStream bytes() {
         return bytes;
+    }
+
+    /** Looks ahead by a byte, and so would wait for a pipe. */
+    boolean hasMore() throws IOException {
+        int next = bytes.read();
+        if (next >= 0) {
+            bytes.unread(next);
+        }
+        return next >= 0;
     }
 
     /** How many of the bytes on disk have been read, or 0 for a pipe. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.function.LongToDoubleFunction;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one file into chunks. Unless it is a pipe, the cuts depend on its content alone. */
@@ -25,6 +26,9 @@ final class FileCutter {
     private final ChunkSizes sizes;
     private final BufferPool pool;
     private final LongToDoubleFunction progress;
+
+    /** Of the bytes before the buffer. */
+    private final CRC32C checksum = new CRC32C();
 
     /** The place of the buffer's first byte. */
     private FilePlace place;
@@ -48,6 +52,32 @@ final class FileCutter {
         this.progress = progress;
         place = FilePlace.startOf(file);
         buffer = pool.take();
+    }
+
+    /** Passes over what an earlier run has read, and makes sure that it is still the same. */
+    void skipTo(Bookmark bookmark) throws IOException {
+        Location file = place.file().location();
+        while (place.offset() < bookmark.offset()) {
+            int read =
+                    content.bytes().read(buffer, 0, (int) Math.min(buffer.length, bookmark.offset() - place.offset()));
+            if (read < 0) {
+                throw Resumption.changed(
+                        file, bookmark.offset() + " bytes of it were read, and it now has only " + place.offset());
+            }
+            advance(buffer, read);
+        }
+        if (!bookmark().equals(bookmark)) {
+            throw Resumption.changed(file, "its first " + bookmark.offset() + " bytes are not those that were read");
+        }
+    }
+
+    private void advance(byte[] bytes, int length) {
+        place = place.after(bytes, 0, length);
+        checksum.update(bytes, 0, length);
+    }
+
+    private Bookmark bookmark() {
+        return new Bookmark(place.file().key(), place.offset(), (int) checksum.getValue());
     }
 
     /** The next chunk, which is never empty. After the last it gives null, and must not be called again. */
@@ -83,11 +113,12 @@ final class FileCutter {
                 return;
             }
         }
+        exhausted = !place.file().isPipe() && !content.hasMore();
     }
 
     private void skipByteOrderMark() {
         if (startsWith(UTF_8_MARK)) {
-            place = place.after(buffer, 0, UTF_8_MARK.length);
+            advance(buffer, UTF_8_MARK.length);
             filled -= UTF_8_MARK.length;
             System.arraycopy(buffer, UTF_8_MARK.length, buffer, 0, filled);
         } else if (startsWith(UTF_16LE_MARK) || startsWith(UTF_16BE_MARK)) {
@@ -130,8 +161,15 @@ final class FileCutter {
         }
         System.arraycopy(source, length, buffer, 0, filled);
         FilePlace start = place;
-        place = start.after(records, 0, length);
+        advance(records, length);
+        // Unless the file has ended, one byte more was read to find that out.
+        long consumed = Math.max(0, content.consumed() - (exhausted ? 0 : 1));
         return new FileChunk(
-                start, new Slice().wrap(records, 0, length), progress.applyAsDouble(content.consumed()), pool);
+                start,
+                bookmark(),
+                exhausted,
+                new Slice().wrap(records, 0, length),
+                progress.applyAsDouble(consumed),
+                pool);
     }
 }

@@ -18,24 +18,26 @@ final class FileFetcher {
     private final ReadFormat format;
     private final ChunkSizes sizes;
     private final ChunkQueue queue;
+    private final Resumption earlier;
     private final BufferPool pool;
 
-    FileFetcher(ReadFormat format, ChunkSizes sizes, ChunkQueue queue) {
+    FileFetcher(ReadFormat format, ChunkSizes sizes, ChunkQueue queue, Resumption earlier) {
         this.format = format;
         this.sizes = sizes;
         this.queue = queue;
+        this.earlier = earlier;
         pool = new BufferPool(sizes.usual());
     }
 
     void readOnce(List<InputFile> files) throws InterruptedException {
-        double total = Math.max(
-                1, files.stream().mapToLong(file -> file.attributes().size()).sum());
-        long done = 0;
-        for (InputFile file : files) {
+        long total = Math.max(1, sizeOf(files));
+        List<InputFile> unread = earlier.unread(files);
+        long done = sizeOf(files) - sizeOf(unread);
+        for (InputFile file : unread) {
             long before = done;
             long size = file.attributes().size();
             try {
-                read(file, consumed -> (before + Math.min(consumed, size)) / total);
+                read(file, consumed -> (double) (before + Math.min(consumed, size)) / total);
             } catch (IOException e) {
                 throw file.location().cannot("read", e);
             }
@@ -44,13 +46,17 @@ final class FileFetcher {
         pool.clear();
     }
 
+    private static long sizeOf(List<InputFile> files) {
+        return files.stream().mapToLong(file -> file.attributes().size()).sum();
+    }
+
     /** Reads each path once, as it appears, until the thread is interrupted. */
     void monitor(FileLister lister, Duration interval, Notices notices) throws InterruptedException {
         Set<Path> seen = new HashSet<>();
         while (true) {
-            for (InputFile file : lister.list()) {
+            for (InputFile file : earlier.unread(lister.list())) {
                 // An empty file has probably just been created, and gets another look.
-                boolean ready = file.isPipe() || file.attributes().size() > 0;
+                boolean ready = file.isPipe() || file.attributes().size() > 0 || earlier.bookmarkIn(file) != null;
                 if (ready && seen.add(file.location().path())) {
                     readIfStillThere(file, notices);
                 }
@@ -72,6 +78,10 @@ final class FileFetcher {
     private void read(InputFile file, LongToDoubleFunction progress) throws IOException, InterruptedException {
         try (FileContent content = FileContent.open(file)) {
             FileCutter cutter = new FileCutter(file, content, format, sizes, pool, progress);
+            Bookmark bookmark = earlier.bookmarkIn(file);
+            if (bookmark != null) {
+                cutter.skipTo(bookmark);
+            }
             for (FileChunk chunk = cutter.next(); chunk != null; chunk = cutter.next()) {
                 queue.put(chunk);
             }

@@ -54,6 +54,12 @@ final class FileLister {
         return visitor.files;
     }
 
+    private String keyOf(Path file) {
+        List<String> names = List.of(file.toUri().getRawPath().split("/"));
+        int depth = file.getNameCount() - root.path().getNameCount();
+        return String.join("/", names.subList(names.size() - depth, names.size()));
+    }
+
     /** The path that the script names is read whatever its name, and so is a partition. */
     private boolean isHidden(Path path) {
         String name = String.valueOf(path.getFileName());
@@ -77,7 +83,7 @@ final class FileLister {
             boolean chosen = pattern == null
                     || pattern.matcher(file.normalize().toString()).matches();
             if (chosen && !stray && !isHidden(file)) {
-                files.add(new InputFile(root.at(file), attributes));
+                files.add(new InputFile(root.at(file), keyOf(file), attributes));
             }
             return FileVisitResult.CONTINUE;
         }

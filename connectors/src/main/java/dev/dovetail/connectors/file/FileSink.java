@@ -1,5 +1,6 @@
 package dev.dovetail.connectors.file;
 
+import dev.dovetail.core.checkpoint.Checkpointing;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.SinkWriter;
 import dev.dovetail.core.connector.TableSink;
@@ -20,13 +21,13 @@ final class FileSink implements TableSink {
     private final FileTable table;
     private final WriteFormat format;
     private final RollingPolicy rolling;
-    private final @Nullable String successFile;
+    private final SuccessFile successFile;
 
     FileSink(FileTable table) {
         this.table = table;
         format = table.writing();
         rolling = RollingPolicy.of(table.options());
-        successFile = successFile(table.options());
+        successFile = new SuccessFile(successFile(table.options()));
     }
 
     @Override
@@ -36,6 +37,26 @@ final class FileSink implements TableSink {
 
     @Override
     public SinkWriter open(List<Field> metadata, Host host) {
+        createFolder();
+        return new FileSinkWriter(table, format, rolling, new ImmediatePublisher(successFile), host.clock());
+    }
+
+    @Override
+    public SinkWriter open(
+            List<Field> metadata, Host host, Checkpointing checkpointing, int id, byte @Nullable [] prepared) {
+        createFolder();
+        String prefix = PartFile.prefix(checkpointing.jobId(), id);
+        long nextPart = 0;
+        if (prepared != null) {
+            PreparedParts parts = PreparedParts.decode(prepared);
+            new PartRecovery(table.root().formerly(parts.path()), prefix, parts).run(successFile, host.notices());
+            nextPart = parts.nextPart();
+        }
+        Publisher publisher = new CheckpointedPublisher(table.root(), prefix, nextPart, successFile);
+        return new FileSinkWriter(table, format, rolling, publisher, host.clock());
+    }
+
+    private void createFolder() {
         Location root = table.root();
         try {
             if (!Files.isDirectory(root.path())) {
@@ -51,7 +72,6 @@ final class FileSink implements TableSink {
         if (!Files.isWritable(root.path())) {
             throw root.cannot("write to", "permission denied", null);
         }
-        return new FileSinkWriter(table, format, rolling, successFile, host.clock());
     }
 
     /** The name of the file that marks a folder as complete, if the table asks for one. */

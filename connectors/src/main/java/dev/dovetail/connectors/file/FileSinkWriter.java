@@ -1,19 +1,14 @@
 package dev.dovetail.connectors.file;
 
 import dev.dovetail.core.connector.SinkWriter;
-import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.format.Encoder;
 import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.row.Slice;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.time.InstantSource;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,32 +17,29 @@ final class FileSinkWriter implements SinkWriter {
     private static final int SOLE_BUFFER_BYTES = 256 * 1024;
     private static final int PARTITION_BUFFER_BYTES = 32 * 1024;
 
+    /** The publisher hears of a file each time it has grown by this much. */
+    private static final int GROWTH_BYTES = 8 << 20;
+
     private final FileTable table;
     private final WriteFormat format;
     private final RollingPolicy rolling;
-    private final @Nullable String successFile;
+    private final Publisher publisher;
     private final InstantSource clock;
     private final OpenFiles openFiles;
-    private final String partPrefix = "part-" + UUID.randomUUID() + "-0-";
     private final Map<PartitionKey, Partition> partitions = new LinkedHashMap<>();
     private final PartitionKey key = new PartitionKey(new Slice());
     private final Slice record = new Slice();
     private @Nullable Partition latest;
-    private long nextPart;
 
     /** No partition rolls before this time. A write can only put a deadline off. */
     private long earliestDeadline = Long.MAX_VALUE;
 
     FileSinkWriter(
-            FileTable table,
-            WriteFormat format,
-            RollingPolicy rolling,
-            @Nullable String successFile,
-            InstantSource clock) {
+            FileTable table, WriteFormat format, RollingPolicy rolling, Publisher publisher, InstantSource clock) {
         this.table = table;
         this.format = format;
         this.rolling = rolling;
-        this.successFile = successFile;
+        this.publisher = publisher;
         this.clock = clock;
         openFiles =
                 new OpenFiles(table.partitioning().columns().isEmpty() ? SOLE_BUFFER_BYTES : PARTITION_BUFFER_BYTES);
@@ -82,8 +74,8 @@ final class FileSinkWriter implements SinkWriter {
         for (Iterator<Partition> all = partitions.values().iterator(); all.hasNext(); ) {
             Partition partition = all.next();
             if (now >= partition.deadline()) {
-                partition.publish();
-                partition.markComplete();
+                partition.roll();
+                publisher.settled(partition.folder);
                 all.remove();
             } else {
                 earliestDeadline = Math.min(earliestDeadline, partition.deadline());
@@ -92,37 +84,47 @@ final class FileSinkWriter implements SinkWriter {
     }
 
     @Override
+    public byte[] prepare(boolean last) {
+        rollAll();
+        return publisher.prepare();
+    }
+
+    @Override
+    public void publish() {
+        publisher.committed();
+    }
+
+    @Override
     public void finish() {
+        rollAll();
+        publisher.finish();
+    }
+
+    private void rollAll() {
         // All are written out first, so that a full disk publishes none of them.
         partitions.values().forEach(partition -> partition.withPart(PartFile::suspend));
-        partitions.values().forEach(Partition::publish);
-        partitions.values().forEach(Partition::markComplete);
+        partitions.values().forEach(Partition::roll);
+        partitions.values().forEach(partition -> publisher.settled(partition.folder));
+        partitions.clear();
+        latest = null;
     }
 
     @Override
     public void close() {
         partitions.values().forEach(partition -> partition.withPart(PartFile::discard));
         partitions.clear();
+        publisher.close();
     }
 
     private Partition partitionOfKey() {
         Partition partition = latest != null && latest.ownKey.equals(key) ? latest : partitions.get(key);
         if (partition == null) {
             partition = new Partition(
-                    key.copy(), inside(table.root(), table.partitioning().folder(key.bytes())));
+                    key.copy(), table.root().inside(table.partitioning().folder(key.bytes())));
             partitions.put(partition.ownKey, partition);
         }
         latest = partition;
         return partition;
-    }
-
-    private static Location inside(Location folder, String name) {
-        try {
-            return folder.at(folder.path().resolve(name));
-        } catch (InvalidPathException e) {
-            throw folder.cannot("write to", "nothing can be named " + Messages.quote(name), Location.LOCALE_HINT)
-                    .causedBy(e);
-        }
     }
 
     /** A folder that has had records lately. */
@@ -141,13 +143,15 @@ final class FileSinkWriter implements SinkWriter {
         void append(long now) {
             writtenMillis = now;
             if (part == null) {
-                part = new PartFile(folder, partPrefix + nextPart++, openFiles);
+                part = new PartFile(folder, publisher.nextName(), openFiles);
                 openedMillis = now;
                 earliestDeadline = Math.min(earliestDeadline, deadline());
             }
             part.append(record);
             if (part.size() >= rolling.fileBytes()) {
-                publish();
+                roll();
+            } else if (part.size() % GROWTH_BYTES < record.length() && part.size() >= GROWTH_BYTES) {
+                publisher.grew(part);
             }
         }
 
@@ -161,19 +165,10 @@ final class FileSinkWriter implements SinkWriter {
             }
         }
 
-        void publish() {
-            withPart(PartFile::publish);
+        void roll() {
+            withPart(PartFile::suspend);
+            withPart(publisher::take);
             part = null;
-        }
-
-        void markComplete() {
-            if (successFile != null) {
-                try {
-                    Files.write(inside(folder, successFile).path(), new byte[0]);
-                } catch (IOException e) {
-                    throw folder.cannot("write to", e);
-                }
-            }
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.dovetail.core.format.ReadFormat;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ final class FileSource implements TableSource {
                             "must be at least 1 ms",
                             "leave it out to read the files once");
         }
-        table.reading(table.storedColumns()); // refuses the options and types that the format cannot read
+        table.reading(table.storedColumns(), List.of()); // refuses the options and types that the format cannot read
     }
 
     @Override
@@ -45,23 +46,47 @@ final class FileSource implements TableSource {
 
     @Override
     public Map<String, DataType> metadata() {
-        return FileMetadata.types();
+        Map<String, DataType> types = new LinkedHashMap<>(FileMetadata.types());
+        types.putAll(table.formatMetadata());
+        return types;
+    }
+
+    /** The path is as the script spells it, so that a job can move together with its files. */
+    @Override
+    public String identity() {
+        return (bounded() ? "once " : "monitor ") + table.options().get(FileOptions.FORMAT) + " "
+                + table.root().shown();
     }
 
     @Override
     public SourceReader open(List<Integer> columns, List<Field> metadata, Host host) {
+        return open(columns, metadata, host, new ReadProgress());
+    }
+
+    @Override
+    public SourceReader resume(List<Integer> columns, List<Field> metadata, Host host, byte[] position) {
+        return open(columns, metadata, host, position.length == 0 ? new ReadProgress() : ReadProgress.decode(position));
+    }
+
+    private SourceReader open(List<Integer> columns, List<Field> metadata, Host host, ReadProgress progress) {
         FileLister lister = new FileLister(table);
         lister.checkRoot();
         List<InputFile> files = lister.list();
+        Resumption earlier = progress.resumption();
+        earlier.checkPartlyReadIsAmong(files, table.root());
+        if (bounded()) {
+            earlier.checkFinishedSizes(files);
+        }
         if (files.isEmpty() && bounded()) {
             host.notices()
                     .warn("table " + Messages.quote(table.name()) + " has no files to read in '"
                             + table.root().shown() + "'");
         }
-        boolean lengthKnown = bounded() && files.stream().noneMatch(InputFile::isPipe);
-        ReadFormat format = table.reading(columns);
+        boolean isPipe = files.stream().anyMatch(InputFile::isPipe);
+        boolean lengthKnown = bounded() && !isPipe;
+        ReadFormat format = table.reading(columns, metadata);
         ChunkQueue queue = new ChunkQueue(lengthKnown);
-        FileFetcher fetcher = new FileFetcher(format, sizes, queue);
+        FileFetcher fetcher = new FileFetcher(format, sizes, queue, earlier);
         Duration interval = monitorInterval;
         return new FileSourceReader(
                 table.name(),
@@ -70,6 +95,7 @@ final class FileSource implements TableSource {
                 interval == null
                         ? () -> fetcher.readOnce(files)
                         : () -> fetcher.monitor(lister, interval, host.notices()),
-                () -> new FileChunkDecoder(format.newDecoder(Framing.FILE, host.notices()), table, columns, metadata));
+                () -> new FileChunkDecoder(format.newDecoder(Framing.FILE, host.notices()), table, columns, metadata),
+                isPipe ? new PipeTracker(table.name(), host.notices()) : progress);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dovetail.connectors.file;
 
+import dev.dovetail.core.checkpoint.SourcePosition;
 import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.SourceReader;
@@ -12,6 +13,7 @@ final class FileSourceReader implements SourceReader {
     private final ChunkQueue queue;
     private final Pace pace;
     private final Supplier<ChunkDecoder> decoders;
+    private final Tracker tracker;
     private final Thread thread;
 
     /** Fills the queue, and returns when the input has ended. */
@@ -20,7 +22,16 @@ final class FileSourceReader implements SourceReader {
         void run() throws InterruptedException;
     }
 
-    FileSourceReader(String table, ChunkQueue queue, Pace pace, Fetch fetch, Supplier<ChunkDecoder> decoders) {
+    /** Keeps the position. */
+    interface Tracker {
+        void take(FileChunk chunk);
+
+        SourcePosition position();
+    }
+
+    FileSourceReader(
+            String table, ChunkQueue queue, Pace pace, Fetch fetch, Supplier<ChunkDecoder> decoders, Tracker tracker) {
+        this.tracker = tracker;
         this.queue = queue;
         this.pace = pace;
         this.decoders = decoders;
@@ -62,6 +73,16 @@ final class FileSourceReader implements SourceReader {
     @Override
     public ChunkDecoder newDecoder() {
         return decoders.get();
+    }
+
+    @Override
+    public void taken(Chunk chunk) {
+        tracker.take((FileChunk) chunk);
+    }
+
+    @Override
+    public SourcePosition position() {
+        return tracker.position();
     }
 
     @Override

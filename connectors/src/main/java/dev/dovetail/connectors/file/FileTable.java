@@ -8,7 +8,9 @@ import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** What reading and writing a table have in common: its place, its format and its partitions. */
@@ -59,13 +61,26 @@ final class FileTable {
                 .toList();
     }
 
+    /** The metadata that records carry. */
+    Map<String, DataType> formatMetadata() {
+        return format.metadata();
+    }
+
+    /** Those of these metadata columns that records carry. The others describe the file. */
+    List<Field> carried(List<Field> metadata) {
+        return metadata.stream()
+                .filter(field -> format.metadata().containsKey(field.name()))
+                .toList();
+    }
+
     /** The format that decodes those of these columns that records hold. */
-    ReadFormat reading(List<Integer> columns) {
+    ReadFormat reading(List<Integer> columns, List<Field> metadata) {
         List<Integer> stored = storedColumns();
         List<Integer> wanted =
                 columns.stream().filter(stored::contains).map(stored::indexOf).toList();
+        List<String> keys = carried(metadata).stream().map(Field::name).toList();
         return format.reading(
-                new ReadRequest(name(), columns().project(stored), wanted, List.of(), List.of(), formatOptions));
+                new ReadRequest(name(), columns().project(stored), wanted, keys, table.primaryKey(), formatOptions));
     }
 
     WriteFormat writing() {

@@ -2,9 +2,13 @@ package dev.dovetail.connectors.file;
 
 import java.nio.file.attribute.BasicFileAttributes;
 
-/** A file to read, as it was when it was listed. */
-record InputFile(Location location, BasicFileAttributes attributes) {
-    /** Whether it is a pipe or a device: of unknown length, slow to come, and readable only once. */
+/**
+ * A file that is to be read, as it was when it was listed.
+ *
+ * @param key names it in checkpoints: its path within the table's, escaped as in a URI so that no locale changes it.
+ *     Empty if the table is this one file.
+ */
+record InputFile(Location location, String key, BasicFileAttributes attributes) {
     boolean isPipe() {
         return attributes.isOther();
     }

@@ -3,6 +3,7 @@ package dev.dovetail.connectors.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.option.OptionValue;
@@ -64,6 +65,24 @@ record Location(Path path, String shown, Position declared) {
                         inside,
                         shown + separator + inside.subpath(path.getNameCount(), inside.getNameCount()),
                         declared);
+    }
+
+    /** The location of a relative path under this folder. */
+    Location inside(String name) {
+        try {
+            return at(path.resolve(name));
+        } catch (InvalidPathException e) {
+            throw cannot("write to", "nothing can be named " + Messages.quote(name), LOCALE_HINT)
+                    .causedBy(e);
+        }
+    }
+
+    /** Where a table's path led when the script spelt it so. What a variable held then is not known. */
+    Location formerly(String spelling) {
+        return spelling.equals(shown) || spelling.contains("${")
+                ? this
+                : new Location(
+                        Path.of(FILE_SCHEME.matcher(spelling).replaceFirst("")).toAbsolutePath(), spelling, declared);
     }
 
     String name() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One output file. Its name starts with a dot, which hides it from readers, until it is published. */
 final class PartFile {
     private final Location folder;
-    private final Path published;
+    private final String name;
     private final Path inProgress;
     private final OpenFiles openFiles;
     private @Nullable Handle handle;
@@ -32,8 +32,29 @@ final class PartFile {
     PartFile(Location folder, String name, OpenFiles openFiles) {
         this.folder = folder;
         this.openFiles = openFiles;
-        published = folder.path().resolve(name);
-        inProgress = folder.path().resolve("." + name + ".inprogress");
+        this.name = name;
+        inProgress = folder.path().resolve(hiddenName(name));
+    }
+
+    /** What the names of one writer's files start with. A number follows. */
+    static String prefix(String job, int sink) {
+        return "part-" + job + "-" + sink + "-";
+    }
+
+    static String hiddenName(String name) {
+        return "." + name + ".inprogress";
+    }
+
+    Location folder() {
+        return folder;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Path hidden() {
+        return inProgress;
     }
 
     long size() {
@@ -77,7 +98,7 @@ final class PartFile {
     void publish() {
         suspend();
         try {
-            Files.move(inProgress, published, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(inProgress, inProgress.resolveSibling(name), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw folder.cannot("write to", e);
         }

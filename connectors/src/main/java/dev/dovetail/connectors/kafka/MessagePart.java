@@ -18,7 +18,12 @@ record MessagePart(String table, FormatFactory format, Options formatOptions, Li
     /** Prepares to decode those of these columns that the part holds, in the order of {@link #held}. */
     ReadFormat reading(List<Integer> wanted) {
         return format.reading(new ReadRequest(
-                table, type, held(wanted).stream().map(columns::indexOf).toList(), List.of(), List.of(), formatOptions));
+                table,
+                type,
+                held(wanted).stream().map(columns::indexOf).toList(),
+                List.of(),
+                List.of(),
+                formatOptions));
     }
 
     List<Integer> held(List<Integer> wanted) {

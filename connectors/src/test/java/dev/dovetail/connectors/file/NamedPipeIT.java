@@ -29,6 +29,9 @@ class NamedPipeIT {
         List<Object> seen = new ArrayList<>();
         try (SourceReader reader = table.openReader()) {
             assertThat(reader.pace()).isEqualTo(SourceReader.Pace.FREE);
+            assertThat(table.notices).isEmpty();
+            assertThat(reader.position().description()).isEqualTo("cannot be replayed");
+            assertThat(table.notices).singleElement().asString().contains("table 't' reads a pipe");
             try (OutputStream out = Files.newOutputStream(pipe)) {
                 out.write("{\"id\":1}\n{\"id\"".getBytes(UTF_8));
                 await().until(() -> seen.addAll(TestFiles.ids(table.readReady(reader))));

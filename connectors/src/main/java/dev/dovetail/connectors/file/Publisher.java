@@ -1,0 +1,29 @@
+package dev.dovetail.connectors.file;
+
+/** Names a sink's part files, and decides when readers get to see them. */
+interface Publisher {
+    String nextName();
+
+    /** Says that an open file has grown by some megabytes. */
+    default void grew(PartFile part) {}
+
+    /** Takes over a file that is written out and closed. */
+    void take(PartFile part);
+
+    /** Says that a folder has no open file, and expects none soon. */
+    default void settled(Location folder) {}
+
+    /** Makes the files taken so far durable, and describes them for a checkpoint. */
+    default byte[] prepare() {
+        return new byte[0];
+    }
+
+    /** Says that the checkpoint holds. */
+    default void committed() {}
+
+    /** Says that no more files come. */
+    default void finish() {}
+
+    /** Removes the files that no run will publish. */
+    default void close() {}
+}

@@ -1,0 +1,72 @@
+package dev.dovetail.connectors.file;
+
+import dev.dovetail.core.checkpoint.SourcePosition;
+import dev.dovetail.core.checkpoint.StoredBytes;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a job has taken of a table's files: some of them whole, and at most one in part. */
+final class ReadProgress implements FileSourceReader.Tracker {
+    private static final int VERSION = 1;
+
+    /** The size on disk of each file that was read to its end, by key. */
+    private final Map<String, Long> finished = new LinkedHashMap<>();
+
+    private @Nullable Bookmark current;
+
+    static ReadProgress decode(byte[] bytes) {
+        return StoredBytes.decode(bytes, VERSION, "a position in files", in -> {
+            ReadProgress progress = new ReadProgress();
+            for (int count = in.readInt(); count > 0; count--) {
+                progress.finished.put(StoredBytes.readText(in), in.readLong());
+            }
+            if (in.readBoolean()) {
+                progress.current = new Bookmark(StoredBytes.readText(in), in.readLong(), in.readInt());
+            }
+            return progress;
+        });
+    }
+
+    @Override
+    public SourcePosition position() {
+        Bookmark partly = current;
+        byte[] bytes = StoredBytes.encode(VERSION, out -> {
+            out.writeInt(finished.size());
+            for (Map.Entry<String, Long> file : finished.entrySet()) {
+                StoredBytes.writeText(out, file.getKey());
+                out.writeLong(file.getValue());
+            }
+            out.writeBoolean(partly != null);
+            if (partly != null) {
+                StoredBytes.writeText(out, partly.file());
+                out.writeLong(partly.offset());
+                out.writeInt(partly.checksum());
+            }
+        });
+        return new SourcePosition(bytes, describe());
+    }
+
+    private String describe() {
+        String whole = finished.size() + (finished.size() == 1 ? " file read" : " files read");
+        if (current == null) {
+            return whole;
+        }
+        String at = String.format(Locale.ROOT, "at byte %,d", current.offset());
+        return current.file().isEmpty() ? at : whole + ", and " + at + " of " + current.file();
+    }
+
+    @Override
+    public void take(FileChunk chunk) {
+        if (chunk.isLast()) {
+            finished.put(chunk.end().file(), chunk.start().file().attributes().size());
+        }
+        current = chunk.isLast() ? null : chunk.end();
+    }
+
+    /** A copy of the progress so far, which another thread may read. */
+    Resumption resumption() {
+        return new Resumption(Map.copyOf(finished), current);
+    }
+}
