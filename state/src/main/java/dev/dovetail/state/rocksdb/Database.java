@@ -7,21 +7,17 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.AbstractEventListener;
-import org.rocksdb.BackgroundErrorReason;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
-import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 
 /** The open database, as all tasks share it. It turns RocksDB's failures into the user's. */
 final class Database implements AutoCloseable {
     private final Path folder;
     private final Tuning tuning;
-    private final FailureListener listener = new FailureListener();
     private final RocksDB db;
     private final Queue<Writes> spareWrites = new ConcurrentLinkedQueue<>();
     private final AtomicLong liveBytes;
@@ -35,10 +31,9 @@ final class Database implements AutoCloseable {
         lastSerial = new AtomicLong(totals.lastSerial());
         tuning = new Tuning(memory);
         try {
-            db = RocksDB.open(tuning.options.setListeners(List.of(listener)), folder.toString());
+            db = RocksDB.open(tuning.options, folder.toString());
         } catch (RocksDBException e) {
             tuning.close();
-            listener.close();
             throw Failures.of(folder, e);
         }
     }
@@ -116,9 +111,13 @@ final class Database implements AutoCloseable {
 
     /** RocksDB takes writes after a compaction has failed, until it has so many files that it stalls them for good. */
     void checkHealth() {
-        Status failure = listener.failure;
-        if (failure != null) {
-            throw Failures.of(folder, failure);
+        if (call(() -> db.getLongProperty("rocksdb.background-errors")) > 0) {
+            // A write gives the cause of most failures. A listener cannot: its Java side lacks the reasons without a
+            // WAL.
+            try (WriteBatch empty = new WriteBatch()) {
+                run(() -> db.write(tuning.writes, empty));
+            }
+            throw Failures.ofCompaction(folder);
         }
     }
 
@@ -131,7 +130,6 @@ final class Database implements AutoCloseable {
     public void close() {
         db.close();
         tuning.close();
-        listener.close();
     }
 
     private <T> T call(Call<T> call) {
@@ -201,19 +199,6 @@ final class Database implements AutoCloseable {
             iterator.close();
             options.close();
             end.close();
-        }
-    }
-
-    private static final class FailureListener extends AbstractEventListener {
-        volatile @Nullable Status failure;
-
-        FailureListener() {
-            super(EnabledEventCallback.ON_BACKGROUND_ERROR);
-        }
-
-        @Override
-        public void onBackgroundError(BackgroundErrorReason reason, Status status) {
-            failure = status;
         }
     }
 }

@@ -14,6 +14,8 @@ import org.rocksdb.Status;
 /** Puts a failure of the disk into the user's terms. */
 final class Failures {
     private static final String ELSEWHERE = "set '" + RocksBackendFactory.DIR.key() + "' to another folder";
+    private static final String MAKE_ROOM =
+            "make room, or " + ELSEWHERE + ", or give the tables a TTL; then run the script again";
 
     private Failures() {}
 
@@ -35,13 +37,22 @@ final class Failures {
                 .causedBy(cause);
     }
 
-    static UserException of(Path folder, Status status) {
+    /** For a failure whose cause RocksDB does not give. A lack of space is the one that it lets writes go on after. */
+    static UserException ofCompaction(Path folder) {
+        return new UserException(
+                ErrorCode.UNAVAILABLE,
+                folder.toString(),
+                "RocksDB could not rewrite its working files; the disk may be full",
+                MAKE_ROOM);
+    }
+
+    private static UserException of(Path folder, Status status) {
         if (status.getSubCode() == Status.SubCode.NoSpace) {
             return new UserException(
                     ErrorCode.UNAVAILABLE,
                     folder.toString(),
                     "the disk that holds RocksDB's working files is full",
-                    "make room, or " + ELSEWHERE + ", or give the tables a TTL; then run the script again");
+                    MAKE_ROOM);
         }
         if (status.getCode() == Status.Code.Corruption) {
             return new UserException(
