@@ -20,7 +20,8 @@ import java.util.function.Consumer;
 final class ApplicationConnector implements ConnectorFactory {
     private enum ChangelogMode {
         INSERT_ONLY,
-        ALL
+        ALL,
+        UPSERT
     }
 
     private static final Option<ChangelogMode> CHANGELOG_MODE =
@@ -55,13 +56,25 @@ final class ApplicationConnector implements ConnectorFactory {
                     "the script reads two different application tables named " + Messages.quote(table.name()),
                     "rename one");
         }
-        return new ApplicationSource(inlet);
+        return new ApplicationSource(inlet, upserts(table));
     }
 
     @Override
     public TableSink sink(Table table, Plugins plugins) {
         written.add(table.name());
-        return new ApplicationSink(table, listeners.get(table.name()));
+        return new ApplicationSink(table, upserts(table), listeners.get(table.name()));
+    }
+
+    private static boolean upserts(Table table) {
+        boolean upserts = table.options().get(CHANGELOG_MODE) == ChangelogMode.UPSERT;
+        if (upserts && table.primaryKey().isEmpty()) {
+            throw table.options()
+                    .invalid(
+                            CHANGELOG_MODE,
+                            "is 'upsert', which needs a primary key",
+                            "declare PRIMARY KEY (...) NOT ENFORCED");
+        }
+        return upserts;
     }
 
     /** To be called once the script is planned: a listener under a misspelt name would wait in vain. */

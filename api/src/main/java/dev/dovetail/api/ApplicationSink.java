@@ -17,7 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a table's changes to the program's listener. */
-record ApplicationSink(Table table, @Nullable Consumer<Change> listener) implements TableSink {
+record ApplicationSink(
+        Table table, boolean upserts, @Nullable Consumer<Change> listener) implements TableSink {
     @Override
     public boolean acceptsUpdates() {
         return true;

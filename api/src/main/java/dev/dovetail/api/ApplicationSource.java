@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the program pushes into an {@link Inlet}. */
-record ApplicationSource(Inlet inlet) implements TableSource {
+record ApplicationSource(Inlet inlet, boolean upserts) implements TableSource {
     @Override
     public boolean insertOnly() {
         return inlet.insertOnly();

@@ -27,7 +27,7 @@ public final class Input {
 
     /**
      * Pushes changes that are to be joined in one step, such as the two halves of an update: all of them or none. Kinds
-     * other than inserts need {@code 'changelog-mode' = 'all'} on the table.
+     * other than inserts need {@code 'changelog-mode'} to be {@code 'all'} or {@code 'upsert'} on the table.
      */
     public void push(List<Change> changes) throws InterruptedException {
         if (!inlet.push(changes)) {

@@ -1,5 +1,6 @@
 package dev.dovetail.api;
 
+import dev.dovetail.core.plan.Join;
 import dev.dovetail.runtime.Metrics;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +41,19 @@ public final class JobStatus {
         return metrics.stream().mapToLong(Metrics::rowsWritten).sum();
     }
 
+    /** The heap that the state of all its operators holds. */
+    public long heapBytes() {
+        return metrics.stream()
+                .flatMap(each -> each.operators().stream())
+                .mapToLong(Metrics.OperatorMetrics::heapBytes)
+                .sum();
+    }
+
     /** The joins, each after those that feed it. */
     public List<JoinStatus> joins() {
         return metrics.stream()
-                .flatMap(each -> each.joins().stream())
+                .flatMap(each -> each.operators().stream())
+                .filter(operator -> operator.node() instanceof Join)
                 .map(JoinStatus::new)
                 .toList();
     }

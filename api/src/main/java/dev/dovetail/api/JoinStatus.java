@@ -1,32 +1,36 @@
 package dev.dovetail.api;
 
 import dev.dovetail.core.operator.Counter;
+import dev.dovetail.core.plan.Join;
 import dev.dovetail.runtime.Metrics;
+import java.util.List;
 
 /** What became of the rows that reached one join. */
 public final class JoinStatus {
-    private final Metrics.JoinMetrics metrics;
+    private final Join join;
+    private final List<Metrics.InputMetrics> inputs;
 
-    JoinStatus(Metrics.JoinMetrics metrics) {
-        this.metrics = metrics;
+    JoinStatus(Metrics.OperatorMetrics metrics) {
+        join = (Join) metrics.node();
+        inputs = metrics.inputs();
     }
 
     /** Such as {@code orders LEFT JOIN items}. */
     public String name() {
-        return metrics.join().title();
+        return join.title();
     }
 
     /** Where it stands in the script, such as {@code job.sql:6:14}. */
     public String place() {
-        return metrics.join().position().toString();
+        return join.position().toString();
     }
 
     public Rows left() {
-        return new Rows(metrics.join().left().name(), metrics.left());
+        return new Rows(join.left().name(), inputs.get(0));
     }
 
     public Rows right() {
-        return new Rows(metrics.join().right().name(), metrics.right());
+        return new Rows(join.right().name(), inputs.get(1));
     }
 
     /** The rows of one side. */
@@ -91,11 +95,6 @@ public final class JoinStatus {
         /** Rows that are in the join's state now. */
         public long stored() {
             return count(Counter.STORED);
-        }
-
-        /** The heap that this side's state holds. */
-        public long heapBytes() {
-            return metrics.heapBytes();
         }
 
         private long count(Counter counter) {

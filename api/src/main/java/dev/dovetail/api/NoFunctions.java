@@ -1,9 +1,9 @@
 package dev.dovetail.api;
 
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.core.udf.UserFunction;
 
 /** Refuses users' functions. */

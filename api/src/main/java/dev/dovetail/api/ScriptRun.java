@@ -44,7 +44,16 @@ final class ScriptRun {
         for (Action action = remaining.poll(); action != null; action = remaining.poll()) {
             if (action instanceof Action.Run run) {
                 Execution execution = Execution.open(
-                        run.plan(), plugins, host, new RunOptions(executions.size(), fresh, commitObserver));
+                        run.plan(),
+                        plugins,
+                        host,
+                        new RunOptions(
+                                executions.size(),
+                                fresh,
+                                call -> {
+                                    throw new IllegalStateException("the script declares no function");
+                                },
+                                commitObserver));
                 executions.add(execution);
                 if (stopping) {
                     execution.stop();

@@ -1,9 +1,7 @@
 package dev.dovetail.cli;
 
 import dev.dovetail.api.JobStatus;
-import dev.dovetail.api.JoinStatus;
 import java.time.Duration;
-import java.util.function.ToLongFunction;
 
 /** One line that says how a job is doing. */
 final class ProgressLine {
@@ -18,15 +16,11 @@ final class ProgressLine {
         lastElapsed = elapsed;
         String line = Figures.time(elapsed) + " | " + Figures.count(status.rowsRead()) + " read, " + Figures.count(rate)
                 + "/s | " + Figures.count(status.rowsWritten()) + " written";
-        return status.joins().isEmpty()
-                ? line
-                : line + " | " + Figures.count(sum(status, JoinStatus.Rows::waiting)) + " waiting | "
-                        + Figures.size(sum(status, JoinStatus.Rows::heapBytes));
-    }
-
-    private static long sum(JobStatus status, ToLongFunction<JoinStatus.Rows> figure) {
-        return status.joins().stream()
-                .mapToLong(join -> figure.applyAsLong(join.left()) + figure.applyAsLong(join.right()))
+        long waiting = status.joins().stream()
+                .mapToLong(join -> join.left().waiting() + join.right().waiting())
                 .sum();
+        return line
+                + (status.joins().isEmpty() ? "" : " | " + Figures.count(waiting) + " waiting")
+                + (status.heapBytes() == 0 ? "" : " | " + Figures.size(status.heapBytes()) + " of state");
     }
 }

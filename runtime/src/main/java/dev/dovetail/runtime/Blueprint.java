@@ -1,20 +1,22 @@
 package dev.dovetail.runtime;
 
+import dev.dovetail.core.compile.NodeCompiler;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.connector.TableSink;
 import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.expr.ExprContext;
+import dev.dovetail.core.expr.ExternalFunctions;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.plan.ConstantRows;
 import dev.dovetail.core.plan.Fingerprint;
 import dev.dovetail.core.plan.Insert;
-import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanNode;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.StatefulNode;
 import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.state.StateBackendFactory;
-import dev.dovetail.core.state.StateTables;
 import dev.dovetail.runtime.checkpoint.JobShape;
 import dev.dovetail.runtime.checkpoint.Manifest;
 import java.util.ArrayList;
@@ -31,11 +33,13 @@ final class Blueprint {
     final List<Stage> stages = new ArrayList<>();
     final List<Insert> inserts;
     final List<TableSink> sinks = new ArrayList<>();
-    final StateTables tables = new StateTables();
+    final NodeCompiler compiler;
 
     private final Host host;
 
-    Blueprint(Plan plan, Plugins plugins, Host host) {
+    Blueprint(Plan plan, Plugins plugins, Host host, ExternalFunctions functions) {
+        ExprContext context = new ExprContext(host.notices(), host.clock(), functions);
+        compiler = new NodeCompiler(context);
         this.host = host;
         settings = plan.settings().resolve(host.environment());
         graph = new PlanGraph(plan);
@@ -45,9 +49,9 @@ final class Blueprint {
             if (node instanceof Scan scan) {
                 sources.put(node, plugins.source(resolved(scan.table())));
             } else if (node instanceof ConstantRows values) {
-                sources.put(node, new ConstantSource(values));
-            } else if (node instanceof Join join) {
-                stages.add(new Stage(join, graph, tables, host.notices()));
+                sources.put(node, new ConstantSource(values, context));
+            } else if (node instanceof StatefulNode stateful) {
+                stages.add(new Stage(stateful, graph, compiler));
             }
         }
         inserts.forEach(
@@ -73,7 +77,7 @@ final class Blueprint {
                 store.name(),
                 sourceParts,
                 stages.stream()
-                        .map(stage -> new Manifest.Part(stage.title(), Fingerprint.of(stage.node())))
+                        .map(stage -> new Manifest.Part(stage.node().title(), Fingerprint.of(stage.node())))
                         .toList(),
                 inserts.stream()
                         .map(insert -> insert.target().table())

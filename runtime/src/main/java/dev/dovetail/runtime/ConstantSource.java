@@ -7,8 +7,8 @@ import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.SourceReader;
 import dev.dovetail.core.connector.TableSource;
-import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.ExprContext;
 import dev.dovetail.core.expr.RowMapper;
 import dev.dovetail.core.plan.ConstantRows;
 import dev.dovetail.core.plan.Expr;
@@ -19,7 +19,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Reads {@code VALUES} as a source of one chunk. */
-record ConstantSource(ConstantRows values) implements TableSource {
+record ConstantSource(ConstantRows values, ExprContext context) implements TableSource {
     @Override
     public boolean insertOnly() {
         return true;
@@ -32,19 +32,19 @@ record ConstantSource(ConstantRows values) implements TableSource {
 
     @Override
     public SourceReader open(List<Integer> columns, List<Field> metadata, Host host) {
-        return new Reader(values, host.notices());
+        return new Reader(values, context);
     }
 
     private static final class Reader implements SourceReader {
         private final ConstantRows values;
-        private final Notices notices;
+        private final ExprContext context;
         private boolean ended;
 
         private record AllRows(int bytes, double progress) implements Chunk {}
 
-        Reader(ConstantRows values, Notices notices) {
+        Reader(ConstantRows values, ExprContext context) {
             this.values = values;
-            this.notices = notices;
+            this.context = context;
         }
 
         @Override
@@ -74,7 +74,7 @@ record ConstantSource(ConstantRows values) implements TableSource {
             return (chunk, out) -> {
                 for (List<Expr> row : values.rows()) {
                     RowMapper mapper =
-                            ExprCompiler.compile(List.of(), null, row, notices).get();
+                            ExprCompiler.compile(List.of(), null, row, context).get();
                     out.accept(ChangeKind.INSERT, requireNonNull(mapper.map(noInput, noInput)));
                 }
             };

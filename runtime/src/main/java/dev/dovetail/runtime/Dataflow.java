@@ -2,18 +2,16 @@ package dev.dovetail.runtime;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.expr.ExprCompiler;
-import dev.dovetail.core.expr.RowMapper;
-import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.compile.NodeCompiler;
 import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.row.ChangeConsumer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** A plan, compiled and ready for input. It runs one step at a time: decoding, then each stage to completion. */
@@ -25,7 +23,7 @@ final class Dataflow implements AutoCloseable {
     private final List<SourceFeed> feeds;
     private final List<Sink> sinks;
     private final Map<PlanNode, Stage> stages = new LinkedHashMap<>();
-    private final Map<Calc, Supplier<RowMapper>> mappers = new HashMap<>();
+    private final Map<PlanNode, UnaryOperator<ChangeConsumer>> stateless = new HashMap<>();
     private final List<Worker> workers = new ArrayList<>();
     private final WorkerPool pool;
 
@@ -35,17 +33,15 @@ final class Dataflow implements AutoCloseable {
             List<Stage> orderedStages,
             List<Sink> sinks,
             WorkerPool pool,
-            Notices notices) {
+            NodeCompiler compiler) {
         this.graph = graph;
         this.feeds = feeds;
         this.sinks = sinks;
         this.pool = pool;
         orderedStages.forEach(stage -> stages.put(stage.node(), stage));
         for (PlanNode node : graph.nodes()) {
-            if (node instanceof Calc calc && !isFused(calc)) {
-                mappers.put(
-                        calc,
-                        ExprCompiler.compile(List.of(calc.input().type()), calc.filter(), calc.projections(), notices));
+            if (!node.inputs().isEmpty() && !stages.containsKey(node) && !isFused(node)) {
+                stateless.put(node, compiler.stateless(node));
             }
         }
         for (int i = 0; i < pool.size(); i++) {
@@ -53,9 +49,9 @@ final class Dataflow implements AutoCloseable {
         }
     }
 
-    private boolean isFused(Calc calc) {
-        Stage stage = stages.get(calc.input());
-        return stage != null && stage.output().equals(calc);
+    private boolean isFused(PlanNode node) {
+        Stage stage = stages.get(node.inputs().get(0));
+        return stage != null && stage.output().equals(node);
     }
 
     /**
@@ -108,8 +104,9 @@ final class Dataflow implements AutoCloseable {
         return requireNonNull(stages.get(node));
     }
 
-    RowMapper newMapper(Calc calc) {
-        return requireNonNull(mappers.get(calc)).get();
+    /** A new way into a node without state, whose rows go on to {@code next}. */
+    ChangeConsumer newEntrance(PlanNode node, ChangeConsumer next) {
+        return requireNonNull(stateless.get(node)).apply(next);
     }
 
     /** Lets go of the state, so that a job that ran out of memory can still report. */

@@ -42,7 +42,7 @@ public final class Execution {
     public static Execution open(Plan plan, Plugins plugins, Host host, RunOptions options) {
         Resources resources = new Resources();
         try {
-            return new Execution(new Blueprint(plan, plugins, host), host, options, resources);
+            return new Execution(new Blueprint(plan, plugins, host, options.functions()), host, options, resources);
         } catch (RuntimeException | Error e) {
             try (resources) {
                 throw e;
@@ -61,7 +61,7 @@ public final class Execution {
         resumedFrom = resumed == null ? null : resumed.number();
         now = host.clock().millis();
         if (resumed != null) {
-            warnOfResuming(resumed, blueprint.tables.all());
+            warnOfResuming(resumed, blueprint.compiler.tables());
             now = Math.max(now, resumed.timeMillis());
         }
         job = new OpenJob(blueprint, checkpointer, host, options.fresh(), doorbell, resources);

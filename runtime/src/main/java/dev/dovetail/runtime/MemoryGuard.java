@@ -28,25 +28,22 @@ final class MemoryGuard {
             return new UserException(
                     ErrorCode.OUT_OF_MEMORY,
                     (String) null,
-                    "out of memory, though joins hold only " + stateBytes(metrics) / MEGABYTE + " MB",
+                    "out of memory, though the job's state is only " + stateBytes(metrics) / MEGABYTE + " MB",
                     moreHeap);
         }
-        Metrics.JoinMetrics largest =
-                Collections.max(metrics.joins(), Comparator.comparingLong(Metrics.JoinMetrics::heapBytes));
-        Join join = largest.join();
-        String problem =
-                "out of memory: " + join.title() + " holds " + largest.left().heapBytes() / MEGABYTE + " MB of "
-                        + join.left().name() + " and " + largest.right().heapBytes() / MEGABYTE + " MB of "
-                        + join.right().name();
-        boolean expires = join.left().ttlMillis() > 0 && join.right().ttlMillis() > 0;
-        String ttl = expires ? "shorten" : "let old rows expire with";
+        Metrics.OperatorMetrics largest =
+                Collections.max(metrics.operators(), Comparator.comparingLong(Metrics.OperatorMetrics::heapBytes));
+        String held = largest.node() instanceof Join join
+                ? largest.inputs().get(0).heapBytes() / MEGABYTE + " MB of "
+                        + join.left().name() + " and " + largest.inputs().get(1).heapBytes() / MEGABYTE + " MB of "
+                        + join.right().name()
+                : largest.heapBytes() / MEGABYTE + " MB";
         return new UserException(
                 ErrorCode.OUT_OF_MEMORY,
-                join.position(),
-                problem,
-                ttl
-                        + " 'table.exec.state.ttl' or the STATE_TTL hint, keep state on disk with 'state.backend.type' = 'rocksdb', or "
-                        + moreHeap);
+                largest.node().position(),
+                "out of memory: " + largest.node().title() + " holds " + held,
+                "let old rows expire sooner with 'table.exec.state.ttl' or the STATE_TTL hint, "
+                        + "keep state on disk with 'state.backend.type' = 'rocksdb', or " + moreHeap);
     }
 
     static UserException explainAtStart() {
@@ -63,8 +60,8 @@ final class MemoryGuard {
     }
 
     private static long stateBytes(Metrics metrics) {
-        return metrics.joins().stream()
-                .mapToLong(Metrics.JoinMetrics::heapBytes)
+        return metrics.operators().stream()
+                .mapToLong(Metrics.OperatorMetrics::heapBytes)
                 .sum();
     }
 }

@@ -1,16 +1,14 @@
 package dev.dovetail.runtime;
 
 import dev.dovetail.core.operator.Counters;
-import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.StatefulNode;
 import java.util.List;
 
 /** What a job had done at the end of some step. */
-public record Metrics(long rowsRead, long rowsWritten, List<JoinMetrics> joins) {
-    public static final Metrics NONE = new Metrics(0, 0, List.of());
-
-    public record JoinMetrics(Join join, InputMetrics left, InputMetrics right) {
+public record Metrics(long rowsRead, long rowsWritten, List<OperatorMetrics> operators) {
+    public record OperatorMetrics(StatefulNode node, List<InputMetrics> inputs) {
         public long heapBytes() {
-            return left.heapBytes() + right.heapBytes();
+            return inputs.stream().mapToLong(InputMetrics::heapBytes).sum();
         }
     }
 

@@ -52,7 +52,7 @@ final class OpenJob {
         WorkerPool pool = resources.add(new WorkerPool((int) threads));
         state = resources.add(job.store.open(new StateContext(
                 settings,
-                job.tables.all(),
+                job.compiler.tables(),
                 checkpointing,
                 checkpointer == null ? null : checkpointer.restore(),
                 fresh,
@@ -89,7 +89,7 @@ final class OpenJob {
             sinks.add(new Sink(insert, resources.add(writer), new Inbox<>()));
         }
         pump = resources.add(new SinkPump(sinks, stepMemories(settings), doorbell));
-        dataflow = resources.add(new Dataflow(job.graph, feeds, stages, sinks, pool, host.notices()));
+        dataflow = resources.add(new Dataflow(job.graph, feeds, stages, sinks, pool, job.compiler));
     }
 
     private static SourceReader openSource(

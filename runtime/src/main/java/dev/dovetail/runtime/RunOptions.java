@@ -1,5 +1,6 @@
 package dev.dovetail.runtime;
 
+import dev.dovetail.core.expr.ExternalFunctions;
 import java.util.function.Consumer;
 
 /**
@@ -7,6 +8,7 @@ import java.util.function.Consumer;
  *
  * @param part the plan's number among those of its script, from 0
  * @param fresh whether to discard what earlier runs left
+ * @param functions runs the users' own functions
  * @param commitObserver hears of each point of each checkpoint, so that a crash can be simulated there
  */
-public record RunOptions(int part, boolean fresh, Consumer<CommitPoint> commitObserver) {}
+public record RunOptions(int part, boolean fresh, ExternalFunctions functions, Consumer<CommitPoint> commitObserver) {}

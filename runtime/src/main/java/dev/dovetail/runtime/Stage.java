@@ -1,7 +1,6 @@
 package dev.dovetail.runtime;
 
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.join.JoinFactory;
+import dev.dovetail.core.compile.NodeCompiler;
 import dev.dovetail.core.operator.Counters;
 import dev.dovetail.core.operator.KeyedOperator;
 import dev.dovetail.core.operator.KeyedOperatorFactory;
@@ -9,13 +8,13 @@ import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.ExpiredRows;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.StatefulNode;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.Key;
 import dev.dovetail.core.row.KeyedBatch;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.state.StateBackend;
-import dev.dovetail.core.state.StateTables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +28,7 @@ final class Stage {
     /** A key group's changes reach its operator in batches of about this size, however many there are. */
     private static final int BATCH_BYTES = 1 << 20;
 
-    private final Join join;
+    private final StatefulNode node;
     private final PlanNode output;
     private final @Nullable PlanNode expiredRows;
     private final KeyedOperatorFactory factory;
@@ -48,17 +47,23 @@ final class Stage {
         }
     }
 
-    Stage(Join join, PlanGraph graph, StateTables tables, Notices notices) {
-        this.join = join;
-        Calc fused = graph.soleCalcOf(join);
-        output = fused == null ? join : fused;
-        expiredRows = graph.nodes().contains(new ExpiredRows(join)) ? new ExpiredRows(join) : null;
-        factory = new JoinFactory(join, fused, expiredRows != null, tables, notices);
+    Stage(StatefulNode node, PlanGraph graph, NodeCompiler compiler) {
+        this.node = node;
+        if (node instanceof Join join) {
+            Calc fused = graph.soleCalcOf(join);
+            output = fused == null ? join : fused;
+            expiredRows = graph.nodes().contains(new ExpiredRows(join)) ? new ExpiredRows(join) : null;
+            factory = compiler.join(join, fused, expiredRows != null);
+        } else {
+            output = node;
+            expiredRows = null;
+            factory = compiler.stateful(node);
+        }
     }
 
     /** Makes its operators. The counters are those of the checkpoint that the job resumes, if any. */
     void open(StateBackend state, List<SourceFeed> feeds, List<Map<String, Long>> savedCounters) {
-        for (PlanNode input : join.inputs()) {
+        for (PlanNode input : node.inputs()) {
             Set<PlanNode> sources = PlanGraph.sourcesOf(input);
             inputs.add(new Input(
                     feeds.stream().filter(feed -> sources.contains(feed.node())).toList()));
@@ -77,12 +82,8 @@ final class Stage {
         operators.clear();
     }
 
-    PlanNode node() {
-        return join;
-    }
-
-    String title() {
-        return join.title();
+    StatefulNode node() {
+        return node;
     }
 
     /** The node of its expired rows, if the plan reads them. */
@@ -170,10 +171,13 @@ final class Stage {
                 operator.endInput(index);
             }
         }
+        operator.endStep(out);
     }
 
-    Metrics.JoinMetrics metrics() {
-        return new Metrics.JoinMetrics(join, inputMetrics(0), inputMetrics(1));
+    Metrics.OperatorMetrics metrics() {
+        return new Metrics.OperatorMetrics(
+                node,
+                IntStream.range(0, inputs.size()).mapToObj(this::inputMetrics).toList());
     }
 
     private Metrics.InputMetrics inputMetrics(int input) {

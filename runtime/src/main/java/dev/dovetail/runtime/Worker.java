@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.ChunkDecoder;
-import dev.dovetail.core.expr.RowMapper;
-import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.PlanNode;
-import dev.dovetail.core.plan.Union;
+import dev.dovetail.core.plan.StatefulNode;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.Slice;
@@ -88,20 +86,10 @@ final class Worker {
     }
 
     private ChangeConsumer entranceOf(PlanGraph.Edge edge) {
-        if (edge.reader() instanceof Union union) {
-            return consumerOf(union);
-        }
-        if (edge.reader() instanceof Calc calc) {
-            RowMapper mapper = dataflow.newMapper(calc);
-            ChangeConsumer next = consumerOf(calc);
-            return (kind, row) -> {
-                Slice result = mapper.map(row, row);
-                if (result != null) {
-                    next.accept(kind, result);
-                }
-            };
-        }
-        return register(dataflow.stageOf(edge.reader()).newOutlet(this, edge.input()));
+        PlanNode reader = edge.reader();
+        return reader instanceof StatefulNode
+                ? register(dataflow.stageOf(reader).newOutlet(this, edge.input()))
+                : dataflow.newEntrance(reader, consumerOf(reader));
     }
 
     private static ChangeConsumer fanOut(ChangeConsumer[] targets) {

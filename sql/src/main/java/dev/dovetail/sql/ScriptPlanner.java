@@ -1,10 +1,9 @@
 package dev.dovetail.sql;
 
-import dev.dovetail.core.udf.FunctionLoader;
-
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.option.Options;
+import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.sql.bind.Connectors;
 import dev.dovetail.sql.setting.Settings;
 import dev.dovetail.sql.syntax.Script;

@@ -1,13 +1,12 @@
 package dev.dovetail.sql;
 
-import dev.dovetail.core.udf.FunctionLoader;
-
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.option.OptionValue;
 import dev.dovetail.core.plan.Insert;
+import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.sql.bind.Connectors;
 import dev.dovetail.sql.bind.StatementBinder;
 import dev.dovetail.sql.setting.Settings;

@@ -1,13 +1,13 @@
 package dev.dovetail.sql;
 
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExprFactory;
-import dev.dovetail.core.udf.FunctionLoader;
-import java.util.List;
 import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.core.udf.UserFunction;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Functions whose value is the name of their class. A class named {@code Rows} is a table function. */
 final class FakeFunctions implements FunctionLoader {

@@ -1,7 +1,7 @@
 package dev.dovetail.core.expr;
 
-import java.time.InstantSource;
 import dev.dovetail.core.error.Notices;
+import java.time.InstantSource;
 
 /** What compiled expressions reach beyond their rows. */
 public record ExprContext(Notices notices, InstantSource clock, ExternalFunctions functions) {

@@ -53,8 +53,10 @@ final class ExprText {
                 infix(function, arguments.subList(0, 2))
                         + (arguments.size() == 3 ? " ESCAPE " + of(arguments.get(2)) : "");
             case Operators.EXTERNAL, Operators.EXTERNAL_VOLATILE ->
-                String.valueOf(((Expr.Literal) arguments.get(0)).value()).lines().findFirst().orElse("")
-                        + "(" + list(arguments.subList(1, arguments.size())) + ")";
+                String.valueOf(((Expr.Literal) arguments.get(0)).value())
+                                .lines()
+                                .findFirst()
+                                .orElse("") + "(" + list(arguments.subList(1, arguments.size())) + ")";
             case Operators.CASE -> choice(arguments);
             case Operators.CAST, Operators.TRY_CAST ->
                 function + "(" + of(arguments.get(0)) + " AS " + ExprFactory.shown(call.type()) + ")";

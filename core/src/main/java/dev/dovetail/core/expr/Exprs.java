@@ -115,7 +115,10 @@ public final class Exprs {
         }
         List<Expr> arguments = call.arguments();
         return switch (call.function()) {
-            case Operators.REQUIRE_LENGTH, Operators.REQUIRE_NOT_NULL, Operators.EXTERNAL, Operators.EXTERNAL_VOLATILE -> true;
+            case Operators.REQUIRE_LENGTH,
+                    Operators.REQUIRE_NOT_NULL,
+                    Operators.EXTERNAL,
+                    Operators.EXTERNAL_VOLATILE -> true;
             case Operators.CAST -> CastRules.canFail(arguments.get(0).type(), call.type());
             case Operators.DIVIDE, Operators.MOD -> !call.type().kind().isApproximate() && canBeZero(arguments.get(1));
             case Operators.LIKE -> arguments.size() == 3;

@@ -1,7 +1,7 @@
 package dev.dovetail.core.expr;
 
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.Values;
+import org.jspecify.annotations.Nullable;
 
 /** A user's scalar function. */
 @FunctionalInterface

@@ -15,7 +15,9 @@ final class Folding implements Notices {
 
     /** A call that fails or has something to report stays, and does so only if a row ever reaches it. */
     static Expr fold(Expr.Call call) {
-        if (!call.arguments().stream().allMatch(Expr.Literal.class::isInstance) || !Exprs.isRepeatable(call) || Exprs.isExternal(call)) {
+        if (!call.arguments().stream().allMatch(Expr.Literal.class::isInstance)
+                || !Exprs.isRepeatable(call)
+                || Exprs.isExternal(call)) {
             return call;
         }
         Folding notices = new Folding();

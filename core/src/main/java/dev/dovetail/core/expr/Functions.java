@@ -1,7 +1,5 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.expr.function.VolatileFunctions;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +12,7 @@ import dev.dovetail.core.expr.function.Operand;
 import dev.dovetail.core.expr.function.SqlFunction;
 import dev.dovetail.core.expr.function.StringFunctions;
 import dev.dovetail.core.expr.function.TimeFunctions;
+import dev.dovetail.core.expr.function.VolatileFunctions;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
@@ -35,8 +34,12 @@ import org.jspecify.annotations.Nullable;
 final class Functions {
     private static final Map<String, String> ALIASES = Map.of("SUBSTR", "SUBSTRING", "CHARACTER_LENGTH", "CHAR_LENGTH");
 
-    private static final Map<String, List<Method>> OVERLOADS =
-            index(StringFunctions.class, MathFunctions.class, TimeFunctions.class, CollectionFunctions.class, VolatileFunctions.class);
+    private static final Map<String, List<Method>> OVERLOADS = index(
+            StringFunctions.class,
+            MathFunctions.class,
+            TimeFunctions.class,
+            CollectionFunctions.class,
+            VolatileFunctions.class);
 
     /** A bare NULL takes the first of these types that its place accepts. */
     private static final List<DataType> TYPES_FOR_NULL = List.of(

@@ -1,11 +1,9 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.expr.runtime.ExternalCall;
-import java.time.InstantSource;
-
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.ColumnChecks;
 import dev.dovetail.core.expr.runtime.Decimals;
+import dev.dovetail.core.expr.runtime.ExternalCall;
 import dev.dovetail.core.expr.runtime.Nested;
 import dev.dovetail.core.expr.runtime.Texts;
 import dev.dovetail.core.plan.Expr;
@@ -16,6 +14,7 @@ import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,7 +131,8 @@ final class Lowering {
     private Node external(Node site, Expr.Call call) {
         List<Expr> operands = call.arguments().subList(1, call.arguments().size());
         List<DataType> types = operands.stream().map(Expr::type).toList();
-        Node bound = new Node.Scratch(() -> new ExternalCall(context.functions().bind(call), types), ExternalCall.class);
+        Node bound =
+                new Node.Scratch(() -> new ExternalCall(context.functions().bind(call), types), ExternalCall.class);
         return Node.invoke(ExternalCall.class, "invoke", site, bound, gather(operands));
     }
 

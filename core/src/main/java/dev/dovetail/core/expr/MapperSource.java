@@ -30,7 +30,11 @@ final class MapperSource {
     }
 
     static ClassSource write(
-            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, RowLayout layout, ExprContext context) {
+            List<DataType> inputs,
+            @Nullable Expr filter,
+            List<Expr> projections,
+            RowLayout layout,
+            ExprContext context) {
         MapperSource mapper = new MapperSource(inputs, layout, projections, context);
         if (filter != null) {
             mapper.filter(filter);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.ExprContext;
 import dev.dovetail.core.expr.RowMapper;
 import dev.dovetail.core.operator.KeyExtractor;
 import dev.dovetail.core.operator.KeyedOperator;
@@ -38,28 +39,23 @@ public final class JoinFactory implements KeyedOperatorFactory {
 
     /** If {@code calc} is given, it reads the join, and is applied to each pair so that no joined row is built for it. */
     public JoinFactory(
-            Join join, @Nullable Calc calc, boolean reportsExpiry, StateTables stateTables, Notices notices) {
+            Join join, @Nullable Calc calc, boolean reportsExpiry, StateTables stateTables, ExprContext context) {
         this.reportsExpiry = reportsExpiry;
         this.join = join;
-        this.notices = notices;
+        notices = context.notices();
         for (Side side : Side.values()) {
             JoinInput input = join.input(side);
             tables.put(side, JoinTables.declare(join, side, stateTables));
-            keys.put(side, ExprCompiler.compile(List.of(input.node().type()), null, input.keys(), notices));
+            keys.put(side, ExprCompiler.compile(List.of(input.node().type()), null, input.keys(), context));
         }
         List<DataType> inputs = join.inputs().stream().map(PlanNode::type).toList();
         condition =
-                join.condition() == null ? null : ExprCompiler.compile(inputs, join.condition(), List.of(), notices);
+                join.condition() == null ? null : ExprCompiler.compile(inputs, join.condition(), List.of(), context);
         List<DataType> emitted = List.of(join.emitted(Side.LEFT), join.emitted(Side.RIGHT));
         output = calc == null
-                ? ExprCompiler.compile(emitted, null, allColumns(join.type()), notices)
-                : ExprCompiler.compile(emitted, calc.filter(), calc.projections(), notices);
-    }
-
-    private static List<Expr> allColumns(DataType row) {
-        return IntStream.range(0, row.fields().size())
-                .<Expr>mapToObj(i -> new Expr.Column(i, row.fieldType(i)))
-                .toList();
+                ? ExprCompiler.compile(
+                        emitted, null, Expr.Column.of(join.type(), join.type().allFields()), context)
+                : ExprCompiler.compile(emitted, calc.filter(), calc.projections(), context);
     }
 
     @Override

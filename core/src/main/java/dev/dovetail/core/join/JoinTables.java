@@ -4,6 +4,7 @@ import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
+import dev.dovetail.core.plan.Normalize;
 import dev.dovetail.core.plan.PlanNode;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.Side;
@@ -51,6 +52,8 @@ final class JoinTables {
             fields = scan.table().primaryKey().stream()
                     .map(scan.table().columns().project(scan.columns()).fieldNames()::indexOf)
                     .toList();
+        } else if (node instanceof Normalize normalize) {
+            fields = normalize.key();
         } else if (node instanceof Calc calc) {
             fields = Objects.requireNonNullElse(primaryKey(calc.input()), fields).stream()
                     .map(field -> indexOfColumn(calc.projections(), field))

@@ -23,6 +23,9 @@ public interface KeyedOperator {
 
     void process(int input, KeyedBatch batch, ChangeConsumer out);
 
+    /** Ends a step in which it was run. It must not use its stores here. */
+    default void endStep(ChangeConsumer out) {}
+
     /** Says that the input will send no more. */
     void endInput(int input);
 

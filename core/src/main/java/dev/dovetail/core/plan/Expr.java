@@ -14,7 +14,14 @@ public sealed interface Expr {
     DataType type();
 
     /** A field of the input row. Over two rows, the second row's fields follow the first's. */
-    record Column(int index, DataType type) implements Expr {}
+    record Column(int index, DataType type) implements Expr {
+        /** These fields of a ROW. */
+        public static List<Expr> of(DataType row, List<Integer> indexes) {
+            return indexes.stream()
+                    .<Expr>map(index -> new Column(index, row.fieldType(index)))
+                    .toList();
+        }
+    }
 
     /** A constant, held as the hexadecimal digits of its bytes so that it survives any serialisation. */
     record Literal(@Nullable String hex, DataType type) implements Expr {

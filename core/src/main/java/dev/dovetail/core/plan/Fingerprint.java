@@ -59,6 +59,27 @@ public final class Fingerprint {
             list(join.left().keys(), this::expr);
             list(join.right().keys(), this::expr);
             expr(join.condition());
+        } else if (node instanceof Aggregate aggregate) {
+            text("aggregate " + aggregate.keys());
+            list(
+                    aggregate.calls(),
+                    call -> text(call.function() + " " + call.argument() + " " + call.distinct() + " " + call.filter()
+                            + " " + call.separator()));
+        } else if (node instanceof Rank rank) {
+            text("rank " + rank.partition() + " " + rank.newestFirst() + " " + rank.first() + " " + rank.last());
+            list(rank.order(), key -> text(key.column() + " " + key.descending() + " " + key.nullsFirst()));
+        } else if (node instanceof Normalize normalize) {
+            text("normalize " + normalize.key());
+        } else if (node instanceof Remember remember) {
+            text("remember");
+            expr(remember.calc().filter());
+            list(remember.calc().projections(), this::expr);
+        } else if (node instanceof Upsert upsert) {
+            text("upsert " + upsert.key() + " " + upsert.ordered());
+        } else if (node instanceof Unnest unnest) {
+            text("unnest " + unnest.kept() + " " + unnest.ordinality() + " " + unnest.outer());
+            expr(unnest.collection());
+            expr(unnest.condition());
         } else if (node instanceof Union) {
             text("union");
         } else {

@@ -65,6 +65,13 @@ public final class RowBuilder {
         }
     }
 
+    /** Copies the first fields of another row, to the fields from {@code first} on. */
+    public void copyFields(int first, RowLayout sourceLayout, Slice source, int count) {
+        for (int field = 0; field < count; field++) {
+            copyField(first + field, sourceLayout, source, field);
+        }
+    }
+
     public void setVariable(int field, byte[] source, int offset, int length) {
         markPresent(field);
         int rank = layout.variableRank(field);

@@ -77,6 +77,11 @@ public record DataType(TypeKind kind, boolean nullable, int precision, int scale
         return fields.stream().map(Field::name).toList();
     }
 
+    /** The index of every field. */
+    public List<Integer> allFields() {
+        return IntStream.range(0, fields.size()).boxed().toList();
+    }
+
     /** The ROW of the fields at these indexes. */
     public DataType project(List<Integer> indexes) {
         return row(indexes.stream().map(fields::get).toList());

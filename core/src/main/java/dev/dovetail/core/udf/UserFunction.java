@@ -1,9 +1,9 @@
 package dev.dovetail.core.udf;
 
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExprFactory;
-import java.util.List;
 import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.plan.Expr;
+import java.util.List;
 
 /** A user's function, as the planner sees it. */
 public interface UserFunction {

@@ -243,7 +243,12 @@ class ExprCompilerTest {
     }
 
     private static String source(DataType input, Expr filter, List<Expr> projections) {
-        return MapperSource.write(List.of(input), filter, projections, Evaluation.layoutOf(projections), NOTICES)
+        return MapperSource.write(
+                        List.of(input),
+                        filter,
+                        projections,
+                        Evaluation.layoutOf(projections),
+                        ExprContext.closed(NOTICES))
                 .text();
     }
 

@@ -1,14 +1,13 @@
 package dev.dovetail.sql.bind;
 
-import java.util.Comparator;
 import dev.dovetail.core.error.ErrorCode;
-import java.util.List;
-import java.util.Locale;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
-import dev.dovetail.sql.syntax.Script;
 import dev.dovetail.core.error.UserException;
-
+import dev.dovetail.sql.syntax.Script;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** The tables and views of a script. */
@@ -118,8 +117,9 @@ final class Catalog {
 
     private UserException unknown(ObjectName name, String what, Position position) {
         databases.require(name.database(), position);
-        List<ObjectName> others =
-                definitions.names().stream().filter(other -> !other.equals(name)).toList();
+        List<ObjectName> others = definitions.names().stream()
+                .filter(other -> !other.equals(name))
+                .toList();
         String hint = others.stream()
                 .filter(other -> other.name().equals(name.name()))
                 .map(other -> "did you mean " + Messages.quote(other.database() + "." + other.name()) + "?")

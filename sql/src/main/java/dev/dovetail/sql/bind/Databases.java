@@ -1,20 +1,19 @@
 package dev.dovetail.sql.bind;
 
-import java.util.Comparator;
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.sql.syntax.Script;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.sql.syntax.Script;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.dovetail.core.error.UserException;
-
-import java.util.NavigableMap;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The databases of a script, and which one is current where. A name is resolved by where it is written, so a view or

@@ -19,7 +19,8 @@ sealed interface Definition {
     /** The list of column names may be empty. */
     record View(SqlNode query, SqlNodeList columnNames) implements Definition {}
 
-    record Declared(Table table, List<Column> columns, @Nullable SqlWatermark watermark) implements Definition {
+    record Declared(
+            Table table, List<Column> columns, @Nullable SqlWatermark watermark) implements Definition {
         /** The column of the WATERMARK clause. */
         @Nullable
         String rowTime() {
@@ -29,7 +30,8 @@ sealed interface Definition {
         /** The columns that an INSERT fills. */
         List<String> writableNames() {
             return columns.stream()
-                    .filter(column -> column instanceof Physical || (column instanceof Metadata held && !held.virtual()))
+                    .filter(column ->
+                            column instanceof Physical || (column instanceof Metadata held && !held.virtual()))
                     .map(Column::name)
                     .toList();
         }

@@ -1,19 +1,18 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.OptionValue;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.udf.FunctionLoader;
+import dev.dovetail.sql.syntax.Script;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.option.OptionValue;
-import dev.dovetail.core.option.Options;
-import dev.dovetail.sql.syntax.Script;
 import java.util.Set;
 import java.util.function.Supplier;
-import dev.dovetail.core.plan.Table;
-import dev.dovetail.core.error.UserException;
-
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.SqlAddJar;

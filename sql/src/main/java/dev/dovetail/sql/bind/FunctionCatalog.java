@@ -1,23 +1,22 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
 import dev.dovetail.core.udf.FunctionLoader;
-import java.util.HashMap;
+import dev.dovetail.core.udf.UserFunction;
 import dev.dovetail.sql.syntax.Literals;
+import dev.dovetail.sql.syntax.Script;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.sql.syntax.Script;
 import java.util.Set;
-import dev.dovetail.core.udf.UserFunction;
-
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.flink.sql.parser.ddl.SqlCreateFunction;
 import org.apache.flink.sql.parser.ddl.SqlDropFunction;
 import org.apache.flink.sql.parser.ddl.resource.SqlResource;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that a script declares. Their names, unlike those of tables, ignore case. */
 final class FunctionCatalog {

@@ -1,23 +1,22 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.OptionValue;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.sql.syntax.Script;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.OptionValue;
-import dev.dovetail.sql.syntax.Script;
 import java.util.Set;
-import dev.dovetail.core.plan.Table;
-import dev.dovetail.core.error.UserException;
-
 import org.apache.flink.sql.parser.ddl.SqlWatermark;
 import org.apache.flink.sql.parser.ddl.table.SqlTableLike;
 import org.apache.flink.sql.parser.ddl.table.SqlTableLike.FeatureOption;
 import org.apache.flink.sql.parser.ddl.table.SqlTableLike.MergingStrategy;
 import org.apache.flink.sql.parser.ddl.table.SqlTableLike.SqlTableLikeOption;
+import org.jspecify.annotations.Nullable;
 
 /** Merges what a new table says with what it takes from the table after LIKE. */
 final class LikeClause {
@@ -76,9 +75,7 @@ final class LikeClause {
 
     private UserException clash(String what, String hint) {
         return script.invalid(
-                like.getSourceTable(),
-                "table " + Messages.quote(base.table().name()) + " already has " + what,
-                hint);
+                like.getSourceTable(), "table " + Messages.quote(base.table().name()) + " already has " + what, hint);
     }
 
     /** A column that overwrites another takes its place. New ones come last. */

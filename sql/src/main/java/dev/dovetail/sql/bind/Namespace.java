@@ -1,13 +1,13 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.error.Position;
 import java.util.stream.Stream;
-import dev.dovetail.core.error.UserException;
+import org.jspecify.annotations.Nullable;
 
 /** Objects by name. A temporary one hides a permanent one of the same name, and needs no database, as in Flink. */
 final class Namespace<T> {

@@ -15,11 +15,13 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.PlanNode;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.SinkTarget;
+import dev.dovetail.core.plan.StatefulNode;
 import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import dev.dovetail.sql.logical.Lowering;
 import dev.dovetail.sql.logical.Rewrites;
+import dev.dovetail.sql.physical.Changelogs;
 import dev.dovetail.sql.setting.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,10 +98,16 @@ final class SinkBinder {
                     position,
                     "table " + Messages.quote(table.name()) + " takes only inserts, but " + updater(rows)
                             + " also retracts rows",
-                    "write to a sink that takes changes: the 'print' connector, or a changelog format such as "
-                            + "'debezium-json' once that is supported");
+                    "write to a sink that takes changes: 'upsert-kafka', 'print', or a format such as 'debezium-json'");
         }
-        return new Insert(rows, target);
+        Changelogs changelogs = new Changelogs(
+                read -> context.connectors.source(read).upserts(),
+                lowering.ttl().toMillis());
+        return new Insert(
+                sink.upserts()
+                        ? changelogs.intoUpserts(rows, table, position)
+                        : changelogs.intoChangelog(rows, position),
+                target);
     }
 
     /** The lowest node that does more than insert. */
@@ -109,8 +117,9 @@ final class SinkBinder {
                 return updater(input);
             }
         }
-        return node instanceof Join join
-                ? "the join " + Messages.quote(join.title()) + " at " + join.position()
+        return node instanceof StatefulNode stateful
+                ? (node instanceof Join ? "the join " : "the ") + Messages.quote(stateful.title()) + " at "
+                        + stateful.position()
                 : "table " + Messages.quote(((Scan) node).table().name());
     }
 

@@ -1,8 +1,5 @@
 package dev.dovetail.sql.bind;
 
-import dev.dovetail.core.udf.FunctionLoader;
-import java.util.stream.Stream;
-
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
@@ -19,20 +16,20 @@ import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.sql.physical.ExpiredRowsTable;
 import dev.dovetail.sql.setting.Settings;
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.flink.sql.parser.ddl.table.SqlCreateTable;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.flink.sql.parser.SqlProperty;
 import org.apache.flink.sql.parser.ddl.SqlReplaceTableAs;
+import org.apache.flink.sql.parser.ddl.table.SqlCreateTable;
 import org.apache.flink.sql.parser.dml.RichSqlInsert;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +42,8 @@ public final class StatementBinder {
     private final Settings settings;
     private final Notices notices;
 
-    public StatementBinder(Script script, Connectors connectors, FunctionLoader loader, Settings settings, Notices notices) {
+    public StatementBinder(
+            Script script, Connectors connectors, FunctionLoader loader, Settings settings, Notices notices) {
         this.script = script;
         this.definitions = new Definitions(script, loader, this::newContext);
         this.catalog = definitions.catalog;
@@ -126,7 +124,8 @@ public final class StatementBinder {
             DataType type =
                     table.columns().fieldType(table.columns().fieldNames().indexOf(name));
             Position position = script.at(partition.getValue());
-            values.add(new Named(name, context.exprs.cast(binder.bind(partition.getValue()), type, position), position));
+            values.add(
+                    new Named(name, context.exprs.cast(binder.bind(partition.getValue()), type, position), position));
         }
         return values;
     }

@@ -1,11 +1,8 @@
 package dev.dovetail.sql.bind;
 
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.core.error.UserException;
-
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.option.OptionValue;
 import dev.dovetail.core.option.Options;
@@ -13,6 +10,7 @@ import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.sql.syntax.Script;
 import dev.dovetail.sql.syntax.TypeNames;
 import java.util.ArrayList;
@@ -26,15 +24,16 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.flink.sql.parser.ddl.SqlReplaceTableAs;
-import org.apache.flink.sql.parser.ddl.table.SqlCreateTableAs;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.flink.sql.parser.ddl.SqlReplaceTableAs;
 import org.apache.flink.sql.parser.ddl.SqlTableColumn;
 import org.apache.flink.sql.parser.ddl.SqlTableOption;
 import org.apache.flink.sql.parser.ddl.SqlWatermark;
 import org.apache.flink.sql.parser.ddl.constraint.SqlTableConstraint;
 import org.apache.flink.sql.parser.ddl.table.SqlCreateTable;
+import org.apache.flink.sql.parser.ddl.table.SqlCreateTableAs;
 import org.apache.flink.sql.parser.ddl.table.SqlCreateTableLike;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a CREATE TABLE. Its options are the connector's business, when the table is used. */
 final class TableDeclaration {
@@ -64,7 +63,9 @@ final class TableDeclaration {
     Definition.Declared bind() {
         TableParts own = parts(columns());
         return declare(
-                create instanceof SqlCreateTableLike like ? new LikeClause(context, like.getTableLike()).merge(own) : own);
+                create instanceof SqlCreateTableLike like
+                        ? new LikeClause(context, like.getTableLike()).merge(own)
+                        : own);
     }
 
     /** A table for a query's rows. A list of bare names orders the query's columns; other columns go before them. */
@@ -72,7 +73,9 @@ final class TableDeclaration {
         Definitions.requireDistinctNames(query, "table");
         Map<String, Definition.Column> given = new LinkedHashMap<>();
         for (Named column : query.columns()) {
-            given.put(column.name(), new Definition.Physical(column.name(), column.value().type()));
+            given.put(
+                    column.name(),
+                    new Definition.Physical(column.name(), column.value().type()));
         }
         List<Definition.Column> columns = new ArrayList<>();
         if (create.getColumnList().stream().anyMatch(SqlIdentifier.class::isInstance)) {

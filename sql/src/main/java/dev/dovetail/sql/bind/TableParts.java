@@ -1,11 +1,10 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.option.OptionValue;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.OptionValue;
-
 import org.apache.flink.sql.parser.ddl.SqlWatermark;
+import org.jspecify.annotations.Nullable;
 
 /** What a CREATE TABLE says, before it is checked as a whole. */
 record TableParts(

@@ -1,16 +1,15 @@
 package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExprFactory;
-import java.util.List;
 import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.udf.UserFunction;
-
+import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** Binds calls of the functions that the script declares. Each method gives null if it declares none of that name. */
 final class UserCalls {

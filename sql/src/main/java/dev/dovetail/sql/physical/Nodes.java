@@ -16,6 +16,11 @@ public final class Nodes {
                 : node.inputs().stream().flatMap(input -> scans(input).stream()).toList();
     }
 
+    /** The name of the first table that the node's rows come from. */
+    static String nameOf(PlanNode node) {
+        return scans(node).stream().map(scan -> scan.table().name()).findFirst().orElse("values");
+    }
+
     /** Applies a change to every node, inputs first. The change keeps the fields of a row where they are. */
     static PlanNode bottomUp(PlanNode node, UnaryOperator<PlanNode> change) {
         List<PlanNode> inputs = new ArrayList<>();

@@ -1,11 +1,13 @@
 package dev.dovetail.sql.physical;
 
+import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
 import dev.dovetail.core.plan.JoinType;
 import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Rank;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.Side;
 import dev.dovetail.sql.logical.Casts;
@@ -52,6 +54,9 @@ final class OneToMany {
                     columnsKeptBy(
                             columns.stream().mapToObj(calc.projections()::get).toList()));
         }
+        if (node instanceof Aggregate || node instanceof Rank) {
+            return UpsertKeys.within(node, columns);
+        }
         return node instanceof Join join && isUniqueAfter(join, columns);
     }
 
@@ -83,12 +88,12 @@ final class OneToMany {
         return known;
     }
 
-    private static BitSet partOf(Join join, Side side, BitSet output) {
+    static BitSet partOf(Join join, Side side, BitSet output) {
         int width = join.left().node().type().fields().size();
         return side == Side.LEFT ? output.get(0, width) : output.get(width, Math.max(width, output.length()));
     }
 
-    private static BitSet columnsKeptBy(List<Expr> expressions) {
+    static BitSet columnsKeptBy(List<Expr> expressions) {
         return Columns.of(expressions.stream()
                 .map(Casts::withoutLossless)
                 .filter(Expr.Column.class::isInstance)

@@ -43,6 +43,11 @@ final class ScanSharing {
 
     private PlanNode fromShared(Scan scan) {
         Scan wide = requireNonNull(shared.get(scan.table()));
+        return narrowed(wide, wide, scan);
+    }
+
+    /** Picks a scan's columns from rows that have those of a wider scan of the same table. */
+    static PlanNode narrowed(PlanNode rows, Scan wide, Scan scan) {
         DataType row = wide.type();
         List<Expr> projections = Stream.concat(
                         scan.columns().stream().map(wide.columns()::indexOf),
@@ -51,6 +56,6 @@ final class ScanSharing {
                                         wide.columns().size() + wide.metadata().indexOf(field)))
                 .<Expr>map(place -> new Expr.Column(place, row.fieldType(place)))
                 .toList();
-        return new Calc(wide, null, projections, scan.type().fieldNames());
+        return new Calc(rows, null, projections, scan.type().fieldNames());
     }
 }

@@ -1,12 +1,12 @@
 package dev.dovetail.core.expr.runtime;
 
-import java.math.BigDecimal;
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.expr.ExternalFunction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Passes values between one mapper and a user's function. */
 public final class ExternalCall {

@@ -1,0 +1,51 @@
+package dev.dovetail.core.aggregate;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.expr.ExprContext;
+import dev.dovetail.core.operator.KeyedOperator;
+import dev.dovetail.core.operator.SingleInputFactory;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs {@link Aggregate}. A group's stored row holds its results as last emitted, its size, and its accumulators. */
+public final class AggregateFactory extends SingleInputFactory {
+    private final Aggregate node;
+    private final Notices notices;
+    private final StateTable groups;
+    private final List<@Nullable StateTable> values = new ArrayList<>();
+
+    public AggregateFactory(Aggregate node, StateTables tables, ExprContext context) {
+        super(node.input().type(), node.keys(), node.state(), tables, context);
+        this.node = node;
+        notices = context.notices();
+        Stream<Field> bookkeeping =
+                Stream.of(new Field("$rows", DataType.BIGINT), new Field("$accumulators", DataType.BYTES));
+        groups = declareOneRow(
+                "groups",
+                DataType.row(Stream.concat(node.calls().stream().map(AggregateCall::result), bookkeeping)
+                        .toList()));
+        for (AggregateCall call : node.calls()) {
+            values.add(
+                    CallFeed.keepsValues(call, !node.input().insertOnly())
+                            ? declareMultiset(
+                                    "values",
+                                    CallFeed.valueRowType(call, node.input().type()),
+                                    false)
+                            : null);
+        }
+    }
+
+    @Override
+    public KeyedOperator newOperator(StateBackend state, int keyGroup) {
+        return new AggregateOperator(state, keyGroup, node, groups, values, notices);
+    }
+}

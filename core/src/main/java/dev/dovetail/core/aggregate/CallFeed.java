@@ -1,0 +1,141 @@
+package dev.dovetail.core.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.operator.KeyedRows;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds one aggregate call in one key group. DISTINCT, and MIN and MAX over retractions, keep each group's values in a
+ * table of their own; their accumulators hear only of a value's first copy coming and its last going.
+ */
+final class CallFeed {
+    private final AggregateCall call;
+    private final Aggregate node;
+    private final RowLayout input;
+    private final DataType argumentType;
+    private final boolean retractable;
+    private final @Nullable KeyedRows values;
+    private final Notices notices;
+    private final RowBuilder valueRow;
+    private final Slice argument = new Slice();
+
+    CallFeed(AggregateCall call, Aggregate node, RowLayout input, @Nullable KeyedRows values, Notices notices) {
+        this.call = call;
+        this.node = node;
+        this.input = input;
+        this.values = values;
+        this.notices = notices;
+        retractable = !node.input().insertOnly();
+        argumentType = valueRowType(call, input.type()).fieldType(0);
+        valueRow = new RowBuilder(new RowLayout(valueRowType(call, input.type())));
+    }
+
+    static boolean keepsValues(AggregateCall call, boolean retractable) {
+        boolean extreme = call.function() == AggregateFunction.MIN || call.function() == AggregateFunction.MAX;
+        return extreme ? retractable : call.distinct();
+    }
+
+    static DataType valueRowType(AggregateCall call, DataType input) {
+        Integer column = call.argument();
+        return DataType.row(List.of(new Field("value", column == null ? DataType.NULL : input.fieldType(column))));
+    }
+
+    Accumulator newAccumulator(Key group) {
+        return switch (call.function()) {
+            case COUNT -> new Count();
+            case SUM, AVG -> newSum(call.function() == AggregateFunction.AVG);
+            case MIN, MAX ->
+                new Extreme(
+                        argumentType,
+                        call.function() == AggregateFunction.MAX ? 1 : -1,
+                        each -> forEachValue(group, each));
+            case LISTAGG, FIRST_VALUE, LAST_VALUE, ARRAY_AGG, COLLECT, SINGLE_VALUE ->
+                new ValueList(call, retractable, node.position());
+        };
+    }
+
+    private Accumulator newSum(boolean average) {
+        if (argumentType.kind() == TypeKind.DECIMAL) {
+            return new DecimalSum(
+                    average,
+                    argumentType,
+                    () -> notices.count(
+                            "aggregates that overflowed DECIMAL and became NULL",
+                            () -> call.function() + " at " + node.position()));
+        }
+        return argumentType.kind().isInteger()
+                ? new WholeSum(average)
+                : new FloatingSum(average, argumentType.kind() == TypeKind.FLOAT);
+    }
+
+    private void forEachValue(Key group, Consumer<Slice> each) {
+        for (RowCursor cursor = requireNonNull(values).scan(group); cursor.next(); ) {
+            each.accept(valueRow.layout().value(cursor.row(), 0, argument));
+        }
+    }
+
+    void prefetch(KeyedBatch batch) {
+        if (values != null) {
+            ByteWriter wanted = new ByteWriter();
+            for (batch.rewind(); batch.next(); ) {
+                if (takes(batch.row())) {
+                    KeyedBatch.append(wanted, batch.kind(), batch.key(), false, valueRow(argumentOf(batch.row())));
+                }
+            }
+            values.prefetch(new KeyedBatch().wrap(wanted.view(new Slice())), RowStore.Access.ROWS);
+        }
+    }
+
+    void apply(KeyedBatch change, Accumulator accumulator) {
+        if (!takes(change.row())) {
+            return;
+        }
+        Slice value = argumentOf(change.row());
+        if (change.kind().isAdd()) {
+            if (values == null || values.add(change.key(), valueRow(value)).copies() == 1) {
+                accumulator.add(value);
+            }
+        } else if (values == null || values.remove(change.key(), valueRow(value)) == 1) {
+            accumulator.retract(value);
+        }
+    }
+
+    private boolean takes(Slice row) {
+        Integer filter = call.filter();
+        Integer column = call.argument();
+        // A NULL's slot is zero, as that of FALSE is.
+        return (filter == null || input.getByte(row, filter) != 0)
+                && (column == null || call.function().takesNulls() || !input.isNull(row, column));
+    }
+
+    private @Nullable Slice argumentOf(Slice row) {
+        Integer column = call.argument();
+        return column == null || input.isNull(row, column) ? null : input.value(row, column, argument);
+    }
+
+    private Slice valueRow(@Nullable Slice value) {
+        valueRow.begin();
+        if (value != null) {
+            valueRow.setValue(0, value);
+        }
+        return valueRow.finish();
+    }
+}

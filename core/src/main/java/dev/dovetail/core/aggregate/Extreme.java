@@ -1,0 +1,62 @@
+package dev.dovetail.core.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.ValueOrder;
+import dev.dovetail.core.type.DataType;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** MIN and MAX. Saves the best value. When that is retracted, it looks through the group's values, once per batch. */
+final class Extreme implements Accumulator {
+    private final DataType type;
+    private final int direction;
+    private final Consumer<Consumer<Slice>> allValues;
+    private @Nullable Slice best;
+    private boolean stale;
+
+    /** @param direction 1 for MAX, -1 for MIN */
+    Extreme(DataType type, int direction, Consumer<Consumer<Slice>> allValues) {
+        this.type = type;
+        this.direction = direction;
+        this.allValues = allValues;
+    }
+
+    @Override
+    public void add(@Nullable Slice value) {
+        Slice candidate = requireNonNull(value);
+        int order = best == null ? 1 : direction * Integer.signum(ValueOrder.compare(type, candidate, best));
+        if (order > 0) {
+            best = Slice.of(candidate.toByteArray());
+        }
+        // What equals or beats a retracted best value also beats all the others.
+        stale &= order < 0;
+    }
+
+    @Override
+    public void retract(@Nullable Slice value) {
+        stale |= best != null && best.sameBytes(requireNonNull(value));
+    }
+
+    @Override
+    public void load(ByteBuffer saved) {
+        byte[] value = Accumulator.loadValue(saved);
+        best = value == null ? null : Slice.of(value);
+    }
+
+    @Override
+    public void finish(RowBuilder result, int field, ByteWriter saved) {
+        if (stale) {
+            best = null;
+            allValues.accept(this::add);
+        }
+        if (best != null) {
+            result.setValue(field, best);
+        }
+        Accumulator.saveValue(best == null ? null : best.array(), saved);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.dovetail.core.changelog;
+
+import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.ExprContext;
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.operator.KeyedOperator;
+import dev.dovetail.core.operator.KeyedRows;
+import dev.dovetail.core.operator.SingleInputFactory;
+import dev.dovetail.core.operator.SingleInputOperator;
+import dev.dovetail.core.plan.Remember;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Runs {@link Remember}. The key is the whole input row, and holds a result for each copy of that row. */
+public final class RememberFactory extends SingleInputFactory {
+    private final Supplier<RowMapper> calc;
+    private final StateTable table;
+
+    public RememberFactory(Remember node, StateTables tables, ExprContext context) {
+        super(node.calc().input().type(), node.calc().input().type().allFields(), node.state(), tables, context);
+        calc = ExprCompiler.compile(
+                List.of(node.calc().input().type()),
+                node.calc().filter(),
+                node.calc().projections(),
+                context);
+        // The result is NULL for a row that the filter dropped.
+        table = declareMultiset("results", DataType.row(List.of(new Field("result", node.type()))), false);
+    }
+
+    @Override
+    public KeyedOperator newOperator(StateBackend state, int keyGroup) {
+        return new Operator(state, keyGroup, table, calc.get());
+    }
+
+    private static final class Operator extends SingleInputOperator {
+        private final KeyedRows results;
+        private final RowMapper calc;
+        private final RowBuilder stored;
+        private final Slice view = new Slice();
+
+        Operator(StateBackend state, int keyGroup, StateTable table, RowMapper calc) {
+            super(state, keyGroup);
+            this.calc = calc;
+            results = open(table);
+            stored = new RowBuilder(new RowLayout(table.rowType()));
+        }
+
+        @Override
+        protected void apply(KeyedBatch batch, ChangeConsumer out) {
+            results.prefetch(batch, RowStore.Access.KEYS);
+            for (batch.rewind(); batch.next(); ) {
+                if (batch.kind().isAdd()) {
+                    add(batch, out);
+                } else {
+                    retract(batch, out);
+                }
+            }
+        }
+
+        private void add(KeyedBatch change, ChangeConsumer out) {
+            Slice result = calc.map(change.row(), change.row());
+            stored.begin();
+            if (result != null) {
+                stored.setValue(0, result);
+                out.accept(change.kind(), result);
+            }
+            results.add(change.key(), stored.finish());
+        }
+
+        private void retract(KeyedBatch change, ChangeConsumer out) {
+            Slice remembered = results.first(change.key());
+            if (remembered == null) {
+                countUnknownRetraction();
+                return;
+            }
+            if (!stored.layout().isNull(remembered, 0)) {
+                out.accept(change.kind(), stored.layout().value(remembered, 0, view));
+            }
+            results.removeFirst(change.key());
+        }
+    }
+}

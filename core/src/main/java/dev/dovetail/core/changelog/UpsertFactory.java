@@ -1,0 +1,116 @@
+package dev.dovetail.core.changelog;
+
+import dev.dovetail.core.expr.ExprContext;
+import dev.dovetail.core.operator.KeyedOperator;
+import dev.dovetail.core.operator.KeyedRows;
+import dev.dovetail.core.operator.SingleInputFactory;
+import dev.dovetail.core.operator.SingleInputOperator;
+import dev.dovetail.core.plan.Upsert;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs {@link Upsert}. The halves of an update may cross different key groups and arrive in either order, so "last wins"
+ * is right only where the planner has proved the order. Elsewhere the operator keeps each key's live rows.
+ */
+public final class UpsertFactory extends SingleInputFactory {
+    private final @Nullable StateTable table;
+
+    public UpsertFactory(Upsert node, StateTables tables, ExprContext context) {
+        super(node.input().type(), node.key(), node.state(), tables, context);
+        table = node.ordered() ? null : declareMultiset("live", node.type(), false);
+    }
+
+    @Override
+    public KeyedOperator newOperator(StateBackend state, int keyGroup) {
+        return new Operator(state, keyGroup, table);
+    }
+
+    /** What a key will be sent at the end of the step, unless a later change says otherwise. */
+    private record Outcome(ChangeKind kind, Slice row) {
+        static Outcome of(ChangeKind kind, Slice row) {
+            return new Outcome(kind, Slice.of(row.toByteArray()));
+        }
+    }
+
+    private static final class Operator extends SingleInputOperator {
+        private final @Nullable KeyedRows live;
+        private Map<Key, Outcome> outcomes = new LinkedHashMap<>();
+
+        Operator(StateBackend state, int keyGroup, @Nullable StateTable table) {
+            super(state, keyGroup);
+            live = table == null ? null : open(table);
+        }
+
+        @Override
+        protected void apply(KeyedBatch batch, ChangeConsumer out) {
+            if (live == null) {
+                for (batch.rewind(); batch.next(); ) {
+                    decide(
+                            batch.key(),
+                            batch.kind().isAdd() ? ChangeKind.UPDATE_AFTER : ChangeKind.DELETE,
+                            batch.row());
+                }
+            } else {
+                track(live, batch);
+            }
+        }
+
+        private void track(KeyedRows rows, KeyedBatch batch) {
+            rows.prefetch(batch, RowStore.Access.KEYS);
+            rows.prefetch(batch, RowStore.Access.ROWS);
+            Set<Key> deleted = new LinkedHashSet<>();
+            for (batch.rewind(); batch.next(); ) {
+                Key key = batch.key();
+                if (batch.kind().isAdd()) {
+                    rows.add(key, batch.row());
+                    decide(key, ChangeKind.UPDATE_AFTER, batch.row());
+                    deleted.remove(key);
+                } else if (rows.remove(key, batch.row()) == 0 && !rows.expires()) {
+                    countUnknownRetraction();
+                } else if (!keepsAnotherRow(key, batch.row())) {
+                    decide(key, ChangeKind.DELETE, batch.row());
+                    deleted.add(key.copy());
+                }
+            }
+            for (Key key : deleted) {
+                for (RowCursor survivor = rows.scan(key); survivor.next(); ) {
+                    decide(key, ChangeKind.UPDATE_AFTER, survivor.row());
+                }
+            }
+        }
+
+        /** Whether this step has given the key a row that the retraction leaves alone. */
+        private boolean keepsAnotherRow(Key key, Slice retracted) {
+            Outcome outcome = outcomes.get(key);
+            return outcome != null && outcome.kind().isAdd() && !outcome.row().sameBytes(retracted);
+        }
+
+        private void decide(Key key, ChangeKind kind, Slice row) {
+            Outcome outcome = Outcome.of(kind, row);
+            if (outcomes.replace(key, outcome) == null) {
+                outcomes.put(key.copy(), outcome);
+            }
+        }
+
+        /** A key that came and went within the step is deleted too, since a run that crashed may have written it. */
+        @Override
+        public void endStep(ChangeConsumer out) {
+            outcomes.values().forEach(outcome -> out.accept(outcome.kind(), outcome.row()));
+            outcomes = new LinkedHashMap<>();
+        }
+    }
+}

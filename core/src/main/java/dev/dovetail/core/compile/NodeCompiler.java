@@ -1,0 +1,86 @@
+package dev.dovetail.core.compile;
+
+import dev.dovetail.core.aggregate.AggregateFactory;
+import dev.dovetail.core.changelog.NormalizeFactory;
+import dev.dovetail.core.changelog.RememberFactory;
+import dev.dovetail.core.changelog.UpsertFactory;
+import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.ExprContext;
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.join.JoinFactory;
+import dev.dovetail.core.operator.KeyedOperatorFactory;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.Normalize;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.plan.Remember;
+import dev.dovetail.core.plan.StatefulNode;
+import dev.dovetail.core.plan.Unnest;
+import dev.dovetail.core.plan.Upsert;
+import dev.dovetail.core.rank.RankFactory;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the nodes of one plan, in the plan's order, and collects the state tables that they declare. */
+public final class NodeCompiler {
+    private final ExprContext context;
+    private final StateTables tables = new StateTables();
+
+    public NodeCompiler(ExprContext context) {
+        this.context = context;
+    }
+
+    public List<StateTable> tables() {
+        return tables.all();
+    }
+
+    /** See {@link JoinFactory}. */
+    public KeyedOperatorFactory join(Join join, @Nullable Calc fused, boolean reportsExpiry) {
+        return new JoinFactory(join, fused, reportsExpiry, tables, context);
+    }
+
+    public KeyedOperatorFactory stateful(StatefulNode node) {
+        if (node instanceof Aggregate aggregate) {
+            return new AggregateFactory(aggregate, tables, context);
+        }
+        if (node instanceof Rank rank) {
+            return new RankFactory(rank, tables, context);
+        }
+        if (node instanceof Normalize normalize) {
+            return new NormalizeFactory(normalize, tables, context);
+        }
+        if (node instanceof Remember remember) {
+            return new RememberFactory(remember, tables, context);
+        }
+        return node instanceof Upsert upsert
+                ? new UpsertFactory(upsert, tables, context)
+                : join((Join) node, null, false);
+    }
+
+    /** For a node that has inputs and no state: given where its rows go, a new entrance for one thread. */
+    public UnaryOperator<ChangeConsumer> stateless(PlanNode node) {
+        if (node instanceof Calc calc) {
+            Supplier<RowMapper> mappers =
+                    ExprCompiler.compile(List.of(calc.input().type()), calc.filter(), calc.projections(), context);
+            return next -> mapping(mappers.get(), next);
+        }
+        return node instanceof Unnest unnest ? Unnester.compile(unnest, context) : UnaryOperator.identity();
+    }
+
+    private static ChangeConsumer mapping(RowMapper mapper, ChangeConsumer next) {
+        return (kind, row) -> {
+            Slice result = mapper.map(row, row);
+            if (result != null) {
+                next.accept(kind, result);
+            }
+        };
+    }
+}

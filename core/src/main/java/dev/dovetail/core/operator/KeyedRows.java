@@ -1,0 +1,87 @@
+package dev.dovetail.core.operator;
+
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StoredRow;
+import org.jspecify.annotations.Nullable;
+
+/** One table of a {@link SingleInputOperator} in one key group. Every write restarts the written row's TTL. */
+public final class KeyedRows {
+    private final RowStore store;
+    private final long ttlMillis;
+    private final Counters counters;
+    private long deadline = RowStore.NEVER;
+
+    KeyedRows(RowStore store, long ttlMillis, Counters counters) {
+        this.store = store;
+        this.ttlMillis = ttlMillis;
+        this.counters = counters;
+    }
+
+    RowStore store() {
+        return store;
+    }
+
+    void advanceTo(long now) {
+        if (expires()) {
+            deadline = now + ttlMillis;
+            if (store.nextDeadline() <= now) {
+                store.expire(now, (key, entry) -> counters.add(Counter.STORED, -entry.copies()));
+                store.flush();
+            }
+        }
+    }
+
+    public boolean expires() {
+        return ttlMillis > 0;
+    }
+
+    public void prefetch(KeyedBatch batch, RowStore.Access access) {
+        store.prefetch(batch, access);
+    }
+
+    public RowCursor scan(Key key) {
+        return store.scan(key);
+    }
+
+    /** A row of the key, valid until the next call; null if it has none. */
+    public @Nullable Slice first(Key key) {
+        RowCursor cursor = store.scan(key);
+        return cursor.next() ? cursor.row() : null;
+    }
+
+    /** Removes the row that {@link #first} gives, if there is one. */
+    public void removeFirst(Key key) {
+        RowCursor cursor = store.scan(key);
+        if (cursor.next()) {
+            cursor.removeCopy();
+            counters.add(Counter.STORED, -1);
+        }
+    }
+
+    /** Sets the row of a key that has one at most. The row must not be a view of this table's. */
+    public void replace(Key key, Slice row) {
+        removeFirst(key);
+        add(key, row);
+    }
+
+    public StoredRow add(Key key, Slice row) {
+        counters.add(Counter.STORED, 1);
+        return store.add(key, row, deadline);
+    }
+
+    /** Removes one copy from a table that merges equal rows. Returns how many there were, which may be 0. */
+    public int remove(Key key, Slice row) {
+        StoredRow entry = store.find(key, row);
+        if (entry == null) {
+            return 0;
+        }
+        int copies = entry.copies();
+        entry.removeCopy();
+        counters.add(Counter.STORED, -1);
+        return copies;
+    }
+}

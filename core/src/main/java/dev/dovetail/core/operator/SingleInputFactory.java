@@ -1,0 +1,57 @@
+package dev.dovetail.core.operator;
+
+import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.ExprContext;
+import dev.dovetail.core.expr.RowMapper;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.StateSpec;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StateTables;
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Keys one input by some of its columns, in which NULL is a value like any other. */
+public abstract class SingleInputFactory implements KeyedOperatorFactory {
+    private final StateSpec spec;
+    private final StateTables tables;
+    private final DataType keyType;
+    private final Supplier<RowMapper> keys;
+
+    protected SingleInputFactory(
+            DataType input, List<Integer> keyColumns, StateSpec spec, StateTables tables, ExprContext context) {
+        this.spec = spec;
+        this.tables = tables;
+        keyType = input.project(keyColumns);
+        keys = ExprCompiler.compile(List.of(input), null, Expr.Column.of(input, keyColumns), context);
+    }
+
+    public final DataType keyType() {
+        return keyType;
+    }
+
+    /** Declares a table of one row for each key. Its name is that of the operator's input, then the role. */
+    protected final StateTable declareOneRow(String role, DataType row) {
+        return tables.declare(
+                spec.name() + "-" + role,
+                (id, name) -> new StateTable(id, name, keyType, row, List.of(), true, false, false, spec.ttlMillis()));
+    }
+
+    /** Declares a table of a multiset for each key. With {@code numbered}, an entry's match count is free for any use. */
+    protected final StateTable declareMultiset(String role, DataType row, boolean numbered) {
+        return tables.declare(
+                spec.name() + "-" + role,
+                (id, name) -> new StateTable(id, name, keyType, row, null, false, true, numbered, spec.ttlMillis()));
+    }
+
+    @Override
+    public final List<Integer> inputOrder() {
+        return List.of(0);
+    }
+
+    @Override
+    public final KeyExtractor newKeyExtractor(int input) {
+        return new KeyExtractor(keys.get(), new RowLayout(keyType), new int[0]);
+    }
+}

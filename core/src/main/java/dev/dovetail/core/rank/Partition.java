@@ -1,0 +1,70 @@
+package dev.dovetail.core.rank;
+
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Elements;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.ValueOrder;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** One partition's leading rows, best first. Each ranks before all of its other rows, which are kept apart. */
+final class Partition {
+    private static final int ROWS = 0;
+    private static final int ARRIVALS = 1;
+    private static final int NEXT_ARRIVAL = 2;
+    private static final int OTHERS = 3;
+
+    final List<Ranked> leaders = new ArrayList<>();
+    int nextArrival;
+
+    /** How many other rows it has, or more, since they expire unnoticed. */
+    long others;
+
+    /** The leaders as they stand in the output. */
+    List<Ranked> emitted = List.of();
+
+    /** The ROW in which a partition is stored. */
+    static DataType storedType(DataType row) {
+        return DataType.row(List.of(
+                new Field("rows", DataType.array(row)),
+                new Field("$arrivals", DataType.array(DataType.INT)),
+                new Field("$next_arrival", DataType.INT),
+                new Field("$others", DataType.BIGINT)));
+    }
+
+    static Partition load(RowLayout layout, Slice storedView) {
+        Slice stored = Slice.of(storedView.toByteArray());
+        Slice rows = layout.value(stored, ROWS, new Slice());
+        Slice arrivals = layout.value(stored, ARRIVALS, new Slice());
+        Partition partition = new Partition();
+        for (int i = 0; i < Elements.count(rows); i++) {
+            partition.leaders.add(new Ranked(Elements.get(rows, i, new Slice()), (int)
+                    ValueOrder.whole(Elements.get(arrivals, i, new Slice()))));
+        }
+        partition.emitted = List.copyOf(partition.leaders);
+        partition.nextArrival = layout.getInt(stored, NEXT_ARRIVAL);
+        partition.others = layout.getLong(stored, OTHERS);
+        return partition;
+    }
+
+    Slice save(RowBuilder stored) {
+        stored.begin();
+        setArray(stored, ROWS, leader -> leader.row().toByteArray());
+        setArray(stored, ARRIVALS, leader -> Values.encode(DataType.INT, leader.arrival()));
+        stored.setInt(NEXT_ARRIVAL, nextArrival);
+        stored.setLong(OTHERS, others);
+        return stored.finish();
+    }
+
+    private void setArray(RowBuilder stored, int field, Function<Ranked, byte[]> element) {
+        ByteWriter array = new ByteWriter();
+        Elements.writeArray(leaders.stream().map(element).toList(), array);
+        stored.setVariable(field, array.array(), 0, array.size());
+    }
+}

@@ -1,0 +1,77 @@
+package dev.dovetail.core.rank;
+
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Emits the difference between a partition's leaders before a batch and after it. */
+final class RankChanges {
+    private final Rank node;
+    private final RowLayout input;
+    private final RowBuilder numbered;
+
+    RankChanges(Rank node) {
+        this.node = node;
+        input = new RowLayout(node.input().type());
+        numbered = new RowBuilder(new RowLayout(node.type()));
+    }
+
+    void emit(List<Ranked> before, List<Ranked> after, ChangeConsumer out) {
+        if (node.numbered() || node.first() == node.last()) {
+            for (long place = node.first() - 1; place < Math.max(before.size(), after.size()); place++) {
+                emitPlace(place + 1, rowAt(before, (int) place), rowAt(after, (int) place), out);
+            }
+        } else {
+            emitMembership(shown(before), shown(after), out);
+        }
+    }
+
+    private static @Nullable Slice rowAt(List<Ranked> rows, int place) {
+        return place < rows.size() ? rows.get(place).row() : null;
+    }
+
+    private void emitPlace(long number, @Nullable Slice before, @Nullable Slice after, ChangeConsumer out) {
+        if (before != null && after != null && before.sameBytes(after)) {
+            return;
+        }
+        if (before != null) {
+            out.accept(after == null ? ChangeKind.DELETE : ChangeKind.UPDATE_BEFORE, withNumber(before, number));
+        }
+        if (after != null) {
+            out.accept(before == null ? ChangeKind.INSERT : ChangeKind.UPDATE_AFTER, withNumber(after, number));
+        }
+    }
+
+    private Slice withNumber(Slice row, long number) {
+        if (!node.numbered()) {
+            return row;
+        }
+        numbered.begin().copyFields(0, input, row, input.fieldCount());
+        numbered.setLong(input.fieldCount(), number);
+        return numbered.finish();
+    }
+
+    private List<Ranked> shown(List<Ranked> leaders) {
+        return leaders.subList((int) Math.min(node.first() - 1, leaders.size()), leaders.size());
+    }
+
+    /** Without numbers, a row that only moves changes nothing. */
+    private static void emitMembership(List<Ranked> before, List<Ranked> after, ChangeConsumer out) {
+        Map<Key, Integer> gained = new LinkedHashMap<>();
+        before.forEach(leader -> gained.merge(new Key().wrap(leader.row()), -1, Integer::sum));
+        after.forEach(leader -> gained.merge(new Key().wrap(leader.row()), 1, Integer::sum));
+        gained.forEach((row, copies) ->
+                IntStream.range(copies, 0).forEach(copy -> out.accept(ChangeKind.DELETE, row.bytes())));
+        gained.forEach((row, copies) ->
+                IntStream.range(0, copies).forEach(copy -> out.accept(ChangeKind.INSERT, row.bytes())));
+    }
+}

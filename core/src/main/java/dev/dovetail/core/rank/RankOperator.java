@@ -1,0 +1,144 @@
+package dev.dovetail.core.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.operator.KeyedRows;
+import dev.dovetail.core.operator.SingleInputOperator;
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.Key;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.RowStore;
+import dev.dovetail.core.state.StateBackend;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.state.StoredRow;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a batch to its partitions, and then emits each partition's change once. */
+final class RankOperator extends SingleInputOperator {
+    private final long places;
+    private final KeyedRows partitions;
+
+    /** An entry's match count is its arrival. */
+    private final @Nullable KeyedRows others;
+
+    private final RankOrder order;
+    private final RankChanges changes;
+    private final RowBuilder stored;
+
+    RankOperator(StateBackend state, int keyGroup, Rank node, StateTable leaderTable, @Nullable StateTable otherTable) {
+        super(state, keyGroup);
+        places = node.last();
+        partitions = open(leaderTable);
+        others = otherTable == null ? null : open(otherTable);
+        order = new RankOrder(node);
+        changes = new RankChanges(node);
+        stored = new RowBuilder(new RowLayout(leaderTable.rowType()));
+    }
+
+    @Override
+    protected void apply(KeyedBatch batch, ChangeConsumer out) {
+        partitions.prefetch(batch, RowStore.Access.KEYS);
+        if (others != null) {
+            others.prefetch(batch, RowStore.Access.ROWS);
+        }
+        Map<Key, Partition> touched = new LinkedHashMap<>();
+        for (batch.rewind(); batch.next(); ) {
+            Partition partition = batch.key().lookUp(touched, this::load);
+            if (batch.kind().isAdd()) {
+                add(batch.key(), partition, new Ranked(batch.row(), partition.nextArrival++));
+            } else {
+                retract(batch.key(), partition, batch.row());
+            }
+        }
+        touched.forEach((key, partition) -> finish(key, partition, out));
+    }
+
+    private Partition load(Key key) {
+        Slice row = partitions.first(key);
+        return row == null ? new Partition() : Partition.load(stored.layout(), row);
+    }
+
+    private void add(Key key, Partition partition, Ranked row) {
+        List<Ranked> leaders = partition.leaders;
+        int place = placeOf(row, leaders);
+        // While leaders are missing, a row behind all that are left may still rank behind some other row.
+        if (place == leaders.size() && (place >= places || partition.others > 0)) {
+            setAside(key, partition, row);
+            return;
+        }
+        leaders.add(place, row.copy());
+        if (leaders.size() > places) {
+            setAside(key, partition, leaders.remove(leaders.size() - 1));
+        }
+    }
+
+    private int placeOf(Ranked row, List<Ranked> sorted) {
+        int found = Collections.binarySearch(sorted, row, order);
+        return found < 0 ? -found - 1 : found;
+    }
+
+    private void setAside(Key key, Partition partition, Ranked row) {
+        if (others != null) {
+            StoredRow entry = others.add(key, row.row());
+            if (entry.copies() == 1 || order.compare(row, new Ranked(row.row(), entry.matches())) < 0) {
+                entry.setMatches(row.arrival());
+            }
+            partition.others++;
+        }
+    }
+
+    private void retract(Key key, Partition partition, Slice row) {
+        if (partition.others > 0 && requireNonNull(others).remove(key, row) > 0) {
+            partition.others--;
+            return;
+        }
+        for (int place = partition.leaders.size() - 1; place >= 0; place--) {
+            if (partition.leaders.get(place).row().sameBytes(row)) {
+                partition.leaders.remove(place);
+                return;
+            }
+        }
+        countUnknownRetraction();
+    }
+
+    private void finish(Key key, Partition partition, ChangeConsumer out) {
+        if (partition.leaders.size() < places && partition.others > 0) {
+            promote(key, partition, requireNonNull(others));
+        }
+        if (partition.leaders.isEmpty()) {
+            partitions.removeFirst(key);
+        } else {
+            partitions.replace(key, partition.save(stored));
+        }
+        changes.emit(partition.emitted, partition.leaders, out);
+    }
+
+    /** Fills the free places from the other rows, in one pass over them. */
+    private void promote(Key key, Partition partition, KeyedRows rows) {
+        long free = places - partition.leaders.size();
+        List<Ranked> best = new ArrayList<>();
+        partition.others = 0;
+        for (RowCursor cursor = rows.scan(key); cursor.next(); ) {
+            partition.others += cursor.copies();
+            Ranked row = new Ranked(cursor.row(), cursor.matches());
+            int place = placeOf(row, best);
+            if (place < free) {
+                best.addAll(place, Collections.nCopies((int) Math.min(cursor.copies(), free), row.copy()));
+                best.subList((int) Math.min(free, best.size()), best.size()).clear();
+            }
+        }
+        best.forEach(row -> rows.remove(key, row.row()));
+        partition.others -= best.size();
+        partition.leaders.addAll(best);
+    }
+}

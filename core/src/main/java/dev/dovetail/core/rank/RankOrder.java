@@ -1,0 +1,47 @@
+package dev.dovetail.core.rank;
+
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.ValueOrder;
+import java.util.Comparator;
+
+/** Puts the row that ranks first, first. For one thread at a time. */
+final class RankOrder implements Comparator<Ranked> {
+    private final Rank.SortKey[] keys;
+    private final RowLayout layout;
+    private final boolean newestFirst;
+    private final Slice oneValue = new Slice();
+    private final Slice otherValue = new Slice();
+
+    RankOrder(Rank node) {
+        keys = node.order().toArray(Rank.SortKey[]::new);
+        layout = new RowLayout(node.input().type());
+        newestFirst = node.newestFirst();
+    }
+
+    @Override
+    public int compare(Ranked one, Ranked other) {
+        for (Rank.SortKey key : keys) {
+            int order = compare(key, one.row(), other.row());
+            if (order != 0) {
+                return order;
+            }
+        }
+        return Integer.signum(newestFirst ? other.arrival() - one.arrival() : one.arrival() - other.arrival());
+    }
+
+    private int compare(Rank.SortKey key, Slice one, Slice other) {
+        int column = key.column();
+        boolean oneIsNull = layout.isNull(one, column);
+        boolean otherIsNull = layout.isNull(other, column);
+        if (oneIsNull || otherIsNull) {
+            return Boolean.compare(oneIsNull, otherIsNull) * (key.nullsFirst() ? -1 : 1);
+        }
+        int order = ValueOrder.compare(
+                layout.type().fieldType(column),
+                layout.value(one, column, oneValue),
+                layout.value(other, column, otherValue));
+        return Integer.signum(order) * (key.descending() ? -1 : 1);
+    }
+}

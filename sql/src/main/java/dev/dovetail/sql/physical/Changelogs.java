@@ -1,0 +1,157 @@
+package dev.dovetail.sql.physical;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.Join;
+import dev.dovetail.core.plan.Normalize;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Remember;
+import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.StateSpec;
+import dev.dovetail.core.plan.StatefulNode;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.plan.Unnest;
+import dev.dovetail.core.plan.Upsert;
+import dev.dovetail.core.type.DataType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Adds what keeps a statement's changelog exact: every retraction must name a row that was emitted. */
+public final class Changelogs {
+    private final Predicate<Table> readsUpserts;
+    private final long ttlMillis;
+
+    /** @param readsUpserts whether a table's updates and deletes come without their old rows */
+    public Changelogs(Predicate<Table> readsUpserts, long ttlMillis) {
+        this.readsUpserts = readsUpserts;
+        this.ttlMillis = ttlMillis;
+    }
+
+    /** For a sink that takes the changes as they are. */
+    public PlanNode intoChangelog(PlanNode rows, Position position) {
+        return exact(CalcMerging.apply(rows), false, position);
+    }
+
+    /** For a sink that keeps one row for each value of its table's primary key. */
+    public PlanNode intoUpserts(PlanNode query, Table sink, Position position) {
+        PlanNode rows = CalcMerging.apply(query);
+        if (rows.insertOnly()) {
+            return exact(rows, false, position);
+        }
+        List<Integer> key = sink.primaryKey().stream()
+                .map(sink.columns().fieldNames()::indexOf)
+                .toList();
+        StateSpec state = new StateSpec(sink.name(), ttlMillis, position);
+        if (rows instanceof Calc last && !CalcMerging.repeats(last) && decidesRepeatably(last, key)) {
+            return computedAfterUpsert(last, key, state);
+        }
+        return upsert(rows, key, state);
+    }
+
+    private PlanNode upsert(PlanNode rows, List<Integer> key, StateSpec state) {
+        PlanNode input = exact(rows, true, state.position());
+        BitSet columns = new BitSet();
+        key.forEach(columns::set);
+        return new Upsert(input, key, UpsertKeys.within(input, columns), state);
+    }
+
+    private static boolean decidesRepeatably(Calc calc, List<Integer> key) {
+        return Stream.concat(Stream.ofNullable(calc.filter()), key.stream().map(calc.projections()::get))
+                .allMatch(Exprs::isRepeatable);
+    }
+
+    /** Once each key has its row nothing more is retracted, so a value such as NOW() need not be remembered. */
+    private PlanNode computedAfterUpsert(Calc last, List<Integer> key, StateSpec state) {
+        DataType input = last.input().type();
+        List<Expr> carried = new ArrayList<>(Expr.Column.of(input, input.allFields()));
+        List<String> names = new ArrayList<>(input.fieldNames());
+        for (int column : key) {
+            carried.add(last.projections().get(column));
+            names.add("$" + last.names().get(column));
+        }
+        List<Integer> carriedKey =
+                IntStream.range(input.fields().size(), carried.size()).boxed().toList();
+        PlanNode upserts = upsert(new Calc(last.input(), last.filter(), carried, names), carriedKey, state);
+        return new Calc(upserts, null, last.projections(), last.names());
+    }
+
+    /** @param stored whether some operator above will look retractions up in its state */
+    private PlanNode exact(PlanNode node, boolean stored, Position position) {
+        if (node instanceof Scan scan) {
+            return !scan.insertOnly() && (stored || readsUpserts.test(scan.table())) ? normalized(scan) : scan;
+        }
+        boolean remembers = node instanceof Calc calc && !calc.insertOnly() && !CalcMerging.repeats(calc);
+        refuseUnrepeatable(node, position);
+        boolean inputsStored = stored || remembers || node instanceof StatefulNode;
+        PlanNode rebuilt = node.withInputs(node.inputs().stream()
+                .map(input -> exact(input, inputsStored, position))
+                .toList());
+        return remembers
+                ? new Remember((Calc) rebuilt, new StateSpec(Nodes.nameOf(node), ttlMillis, position))
+                : rebuilt;
+    }
+
+    private static void refuseUnrepeatable(PlanNode node, Position position) {
+        Stream<Expr> expressions = Stream.empty();
+        if (node instanceof Join join) {
+            expressions = Stream.of(
+                            join.left().keys().stream(),
+                            join.right().keys().stream(),
+                            Stream.ofNullable(join.condition()))
+                    .flatMap(each -> each);
+        } else if (node instanceof Unnest unnest) {
+            expressions = Stream.concat(Stream.of(unnest.collection()), Stream.ofNullable(unnest.condition()));
+        }
+        // With inserts only, each pair is tested once, even in an outer join.
+        if (!node.inputs().stream().allMatch(PlanNode::insertOnly)) {
+            expressions.filter(expr -> !Exprs.isRepeatable(expr)).findFirst().ifPresent(expr -> {
+                throw new UserException(
+                        ErrorCode.UNSUPPORTED,
+                        expr instanceof Expr.Call call ? call.position() : position,
+                        "this gives another result each time, so over rows that change it could not be retracted",
+                        "compute it as a column of a subquery or view first, where Dovetail remembers its value");
+            });
+        }
+    }
+
+    private PlanNode normalized(Scan scan) {
+        Table table = scan.table();
+        if (table.primaryKey().isEmpty()) {
+            if (!scan.metadata().isEmpty()) {
+                throw new UserException(
+                        ErrorCode.INVALID_QUERY,
+                        table.position(),
+                        "metadata column "
+                                + Messages.quote(scan.metadata().get(0).name()) + " of " + Messages.quote(table.name())
+                                + " differs between a row and its retraction, so the row would never be found again",
+                        "declare the table's PRIMARY KEY, or leave its metadata columns out of the query");
+            }
+            return scan;
+        }
+        List<Integer> key = table.primaryKey().stream()
+                .map(table.columns().fieldNames()::indexOf)
+                .toList();
+        Scan keyed = new Scan(
+                table,
+                Stream.concat(scan.columns().stream(), key.stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                scan.metadata(),
+                false);
+        Normalize latest = new Normalize(
+                keyed,
+                key.stream().map(keyed.columns()::indexOf).toList(),
+                new StateSpec(table.name(), ttlMillis, table.position()));
+        return ScanSharing.narrowed(latest, keyed, scan);
+    }
+}
