@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>dovetail-formats</artifactId>
-  <description>Reads and writes records: json and csv.</description>
+  <description>Reads and writes records: json, csv, raw and the change log formats.</description>
 
   <dependencies>
     <dependency>

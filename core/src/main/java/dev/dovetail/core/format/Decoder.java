@@ -12,4 +12,7 @@ public interface Decoder {
      * @throws BadRecordException at a record that does not fit the table, unless the options say to skip such records
      */
     void decode(Slice bytes, ChangeConsumer out);
+
+    /** Decodes a null message, which differs from an empty one. In most formats it holds no row. */
+    default void decodeNullMessage(ChangeConsumer out) {}
 }

@@ -9,4 +9,9 @@ import dev.dovetail.core.row.Slice;
 public interface Encoder {
     /** Appends one record. */
     void encode(ChangeKind kind, Slice row, ByteWriter out);
+
+    /** Whether this row is a null message, which differs from an empty one. {@link #encode} refuses such a row. */
+    default boolean isNullMessage(Slice row) {
+        return false;
+    }
 }

@@ -1,0 +1,81 @@
+package dev.dovetail.formats.cdc;
+
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static dev.dovetail.core.type.DataType.BOOLEAN;
+import static dev.dovetail.core.type.DataType.INT;
+import static dev.dovetail.core.type.DataType.STRING;
+import static dev.dovetail.formats.FormatTable.columns;
+
+class BinlogFormatsTest {
+    private static final DataType ROW = columns(INT, STRING, BOOLEAN);
+    private static final String TWO_ROWS = "'data':[{'a':'1','b':'x','c':'1'},{'a':'2','b':'y','c':'0'}]";
+
+    private final ChangeLog canal = ChangeLog.of("canal-json", ROW);
+    private final ChangeLog maxwell = ChangeLog.of("maxwell-json", ROW);
+
+    @Test
+    void eachCanalRowHasItsOwnOldValues() {
+        assertThat(canal.readFast("{" + TWO_ROWS + ",'old':[{'b':null},{'c':'1'}],'type':'UPDATE'}"))
+                .containsExactly("-U[1, null, true]", "+U[1, x, true]", "-U[2, y, true]", "+U[2, y, false]");
+    }
+
+    @Test
+    void oldValuesThatCannotBePairedNeedAKeyThatDidNotChange() {
+        String message = "{" + TWO_ROWS + ",'old':[{'b':'z'}],'type':'UPDATE'}";
+
+        assertThat(canal.keyedBy("a").read(message)).containsExactly("+U[1, x, true]", "+U[2, y, false]");
+        assertThat(canal.keyedBy("b").fault(message)).contains("cannot be paired");
+        assertThat(canal.fault(message)).contains("cannot be paired");
+    }
+
+    @Test
+    void anUpdateWithoutOldValuesNeedsAKey() {
+        String message = "{'type':'update','data':{'a':1,'c':0}}";
+
+        assertThat(maxwell.keyedBy("a").readFast(message)).containsExactly("+U[1, null, false]");
+        assertThat(maxwell.fault(message)).contains("has no 'old'", "PRIMARY KEY");
+        assertThat(canal.fault("{" + TWO_ROWS + ",'old':null,'type':'UPDATE'}")).contains("has no 'old'");
+    }
+
+    @Test
+    void oneBadRowHoldsBackTheWholeMessage() {
+        assertThat(canal.fault("{'data':[{'a':'1'},{'a':'two'}],'type':'INSERT'}")).contains("not a number");
+    }
+
+    @Test
+    void otherTablesAreNotChecked() {
+        ChangeLog orders = ChangeLog.of("canal-json", ROW, "database.include", "shop_\\d", "table.include", "订单");
+
+        assertThat(orders.readFast("{'data':[{'a':'x'}],'database':'shop_1','table':'订单2','type':'INSERT'}")).isEmpty();
+        assertThat(orders.readFast("{'database':'shop_10','table':'订单','type':'TRUNCATE'}")).isEmpty();
+        assertThat(orders.readFast("{'data':[{'a':'1'}],'database':'shop_1','table':'订单','type':'DELETE'}")).containsExactly("-D[1, null, null]");
+        assertThatThrownBy(() -> ChangeLog.of("canal-json", ROW, "table.include", "(")).hasMessageContaining("a regular expression");
+    }
+
+    @Test
+    void definitionsChangeNoRows() {
+        for (String type : List.of("CREATE", "ALTER", "CINDEX", "DINDEX", "RENAME", "QUERY")) {
+            assertThat(canal.readFast("{'data':null,'isDdl':true,'type':'" + type + "'}")).isEmpty();
+        }
+        for (String type : List.of("table-create", "table-alter", "database-create", "bootstrap-start", "bootstrap-complete")) {
+            assertThat(maxwell.readFast("{'type':'" + type + "','data':{},'old':{'columns':[]}}")).isEmpty();
+        }
+        assertThat(canal.read("{'isDdl':true,'type':'ERASE'}")).singleElement().asString().startsWith("drops skipped");
+        assertThat(canal.fault("{'isDdl':true,'type':'TRUNCATE'}")).contains("truncated");
+    }
+
+    @Test
+    void metadataFollowsTheColumns() {
+        assertThat(canal.withMetadata("database", "table", "sql-type", "pk-names", "ingestion-timestamp", "event-timestamp")
+                        .readFast("{'data':[{'a':'1'}],'database':'d','es':1000,'pkNames':['a'],'sqlType':{'a':4},'table':'t','ts':2000,'type':'INSERT'}"))
+                .containsExactly("+I[1, null, null, d, t, {a=4}, [a], 1970-01-01T00:00:02Z, 1970-01-01T00:00:01Z]");
+        assertThat(maxwell.withMetadata("ingestion-timestamp", "primary-key-columns", "table", "database")
+                        .readFast("{'database':'d','table':'t','type':'bootstrap-insert','ts':2,'primary_key_columns':['a'],'data':{'a':1}}"))
+                .containsExactly("+I[1, null, null, 1970-01-01T00:00:02Z, [a], t, d]");
+    }
+}

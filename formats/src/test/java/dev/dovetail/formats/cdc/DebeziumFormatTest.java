@@ -1,0 +1,188 @@
+package dev.dovetail.formats.cdc;
+
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.FormatTable;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import dev.dovetail.core.type.TypeKind;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
+
+import static dev.dovetail.core.type.DataType.INT;
+import static dev.dovetail.core.type.DataType.STRING;
+import static dev.dovetail.formats.FormatTable.columns;
+
+class DebeziumFormatTest {
+    private static final DataType PAIR = columns(INT.notNull(), STRING.notNull());
+    private static final Map<String, DataType> TYPES = Map.of(
+            "DATE", DataType.DATE,
+            "TIME", DataType.of(TypeKind.TIME, 3),
+            "TS3", DataType.of(TypeKind.TIMESTAMP, 3),
+            "TS9", DataType.of(TypeKind.TIMESTAMP, 9),
+            "LTZ", DataType.of(TypeKind.TIMESTAMP_LTZ, 6),
+            "DEC", DataType.decimal(6, 2),
+            "BIGINT", DataType.BIGINT,
+            "DOUBLE", DataType.DOUBLE,
+            "BOOLEAN", DataType.BOOLEAN,
+            "STRING", STRING);
+
+    private static ChangeLog debezium(DataType columns, String... options) {
+        return ChangeLog.of("debezium-json", columns, options);
+    }
+
+    /** An insert of one value, with a schema if the value has a logical name. */
+    private static String insert(String name, String value) {
+        String event = "{'after':{'a':" + value + "},'op':'c'}";
+        if (name == null) {
+            return event;
+        }
+        String fullName = name.startsWith(".") ? "org.apache.kafka.connect.data" + name : "io.debezium.time." + name;
+        return "{'schema':{'fields':[{'field':'after','fields':[{'field':'a','name':'" + fullName
+                + "','parameters':{'scale':'2'}}]}]},'payload':" + event + "}";
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            .Decimal       | 'B8Y='                       | DEC     | 19.90
+            .Decimal       | 'tQ=='                       | DEC     | -0.75
+            .Decimal       | 19.9                         | DEC     | 19.90
+            .Decimal       | 'B8Y='                       | DOUBLE  | 19.9
+            .Decimal       | 'B8Y='                       | STRING  | B8Y=
+                           | {'scale':3,'value':'B8s='}   | DEC     | 2.00
+                           | {'value':'B8Y=','scale':0}   | BIGINT  | 1990
+                           | '19.90'                      | DEC     | 19.90
+            Date           | 19783                        | DATE    | 2024-03-01
+            .Date          | -1                           | DATE    | 1969-12-31
+            Date           | 19783                        | BIGINT  | 19783
+            Time           | 3723004                      | TIME    | 01:02:03.004
+            .Time          | 3723004                      | TIME    | 01:02:03.004
+            MicroTime      | 3723004999                   | TIME    | 01:02:03.004
+            NanoTime       | 3723004999999                | TIME    | 01:02:03.004
+            Timestamp      | -1500                        | TS3     | 1969-12-31T23:59:58.500
+            Timestamp      | 86400000                     | DATE    | 1970-01-02
+            .Timestamp     | 1500                         | LTZ     | 1970-01-01T00:00:01.500Z
+            MicroTimestamp | -1                           | TS3     | 1969-12-31T23:59:59.999
+            NanoTimestamp  | 1709284530250125001          | TS9     | 2024-03-01T09:15:30.250125001
+            ZonedTimestamp | '2018-06-20T13:37:03.5Z'     | LTZ     | 2018-06-20T13:37:03.500Z
+                           | '2018-06-20T13:37:03Z'       | TS3     | 2018-06-20T13:37:03
+                           | '2018-06-20 13:37:03'        | TS3     | 2018-06-20T13:37:03
+            ZonedTime      | '13:37:03Z'                  | TIME    | 13:37:03
+            IsoDate        | '2018-06-20Z'                | DATE    | 2018-06-20
+                           | 1                            | BOOLEAN | true
+            """)
+    void readsWhatTheMessageFixesTheMeaningOf(String name, String value, String type, String expected) {
+        assertThat(debezium(columns(TYPES.get(type))).readFast(insert(name, value))).containsExactly("+I[" + expected + "]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+                           | 'B8Y='                       | DEC  | decimal.handling.mode=string
+                           | 19783                        | DATE | schemas.enable=true
+                           | 1709284530250                | TS3  | declare the column as BIGINT
+            .Decimal       | 'D0JA'                       | DEC  | more than 4 digits
+            .Decimal       | '19.90'                      | DEC  | not the Base64 decimal
+            MicroTime      | -1                           | TIME | outside the day
+            MicroTime      | 5                            | TS3  | declare the column as TIME
+            Timestamp      | 5                            | DATE | has a time of day
+            MicroTimestamp | 9223372036825200000          | TS3  | outside the years
+                           | '2018-06-20T13:37:03+08:00'  | TS3  | TIMESTAMP_LTZ
+            """)
+    void guessesNothing(String name, String value, String type, String expected) {
+        assertThat(debezium(columns(TYPES.get(type))).fault(insert(name, value))).contains(expected);
+    }
+
+    @Test
+    void anOffsetFixesAnInstant() {
+        assertThat(debezium(columns(TYPES.get("LTZ"))).read(insert(null, "'2018-06-20T13:37:03+08:00'")))
+                .containsExactly("+I[2018-06-20T05:37:03Z]");
+    }
+
+    @Test
+    void theSchemaReachesIntoArrays() {
+        String schema = "{'fields':[{'field':'after','fields':[{'field':'a','items':{'name':'io.debezium.time.Date'}}]}]}";
+
+        assertThat(debezium(columns(DataType.array(DataType.DATE)))
+                        .readFast("{'payload':{'op':'r','after':{'a':[1,null]}},'schema':" + schema + "}"))
+                .containsExactly("+I[[1970-01-02, null]]");
+    }
+
+    @Test
+    void eachMessageIsReadByItsOwnSchema() {
+        FormatTable table = FormatTable.of("debezium-json", columns(TYPES.get("TS3")));
+        String file = Stream.of("Timestamp", "MicroTimestamp", "Timestamp", null)
+                .map(name -> insert(name, "2000000").replace('\'', '"'))
+                .collect(joining("\n"));
+
+        List<String> outcome = table.read(file);
+
+        assertThat(outcome).hasSize(4).startsWith("[1970-01-01T00:33:20]", "[1970-01-01T00:00:02]", "[1970-01-01T00:33:20]");
+        assertThat(outcome.get(3)).contains("has no schema");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void theEnvelopeIsOptionalWhateverTheOptionSays(String include) {
+        ChangeLog log = debezium(PAIR, "schema-include", include);
+        String event = "{'before':{'a':1,'b':'x'},'after':{'a':1,'b':'y'},'op':'u'}";
+
+        for (String message : List.of(event, "{'schema':{},'payload':" + event + "}", "{'schema':null,'payload':" + event + "}")) {
+            assertThat(log.readFast(message)).containsExactly("-U[1, x]", "+U[1, y]");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " ", "null", "{'schema':null,'payload':null}", "{'op':'m','message':{}}"})
+    void skipsTombstonesAndLogicalMessages(String message) {
+        assertThat(debezium(PAIR).readFast(message)).isEmpty();
+    }
+
+    @Test
+    void aKeyMakesUpForAMissingOldRow() {
+        ChangeLog log = debezium(PAIR).keyedBy("a");
+
+        assertThat(log.readFast("{'before':null,'after':{'a':1,'b':'y'},'op':'u'}")).containsExactly("+U[1, y]");
+        assertThat(log.readFast("{'before':{'a':1,'b':null},'op':'d'}")).containsExactly("-D[1, null]");
+        assertThat(log.fault("{'before':{'b':'x'},'op':'d'}")).contains("column 'a'", "has no value");
+        assertThat(log.fault("{'after':{'a':1},'op':'c'}")).contains("column 'b'", "has no value");
+        assertThat(log.fault("{'before':null,'op':'d'}")).contains("which row is gone");
+        assertThat(debezium(PAIR).keyedBy("elsewhere").read("{'op':'d'}")).containsExactly("-D[null, null]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void withoutAKeyAMissingOldRowIsNeverSkipped(String ignore) {
+        assertThat(debezium(PAIR, "ignore-parse-errors", ignore).fault("{'after':{'a':1,'b':'y'},'op':'u'}"))
+                .contains("PRIMARY KEY", "REPLICA IDENTITY FULL");
+    }
+
+    @Test
+    void halfAnUpdateIsNeverEmitted() {
+        String message = "{'before':{'a':1,'b':'x'},'after':{'a':'one','b':'y'},'op':'u'}";
+
+        assertThat(debezium(PAIR).fault(message)).contains("not a number");
+        assertThat(debezium(PAIR, "ignore-parse-errors", "true").read(message)).singleElement().asString().startsWith("bad records skipped");
+    }
+
+    @Test
+    void saysWhatElseAMessageIs() {
+        assertThat(debezium(PAIR).fault("{'op':'t'}")).contains("truncated");
+        assertThat(debezium(PAIR).fault("{'op':'x'}")).contains("no known operation");
+        assertThat(debezium(PAIR).fault("{'a':1,'b':'x'}")).contains("'format' = 'json'");
+    }
+
+    @Test
+    void metadataFollowsTheColumns() {
+        ChangeLog log = debezium(columns(INT))
+                .withMetadata("source.table", "schema", "ingestion-timestamp", "source.timestamp", "source.database", "source.schema", "source.properties");
+        String event = "{'after':{'a':1},'source':{'db':'d','table':'t','ts_ms':1000},'op':'c','ts_ms':2500}";
+
+        assertThat(log.readFast("{'schema':{'type': 'struct'},'payload':" + event + "}"))
+                .containsExactly("+I[1, t, {\"type\":\"struct\"}, 1970-01-01T00:00:02.500Z, 1970-01-01T00:00:01Z, d, null, {db=d, table=t, ts_ms=1000}]");
+        assertThat(log.readFast("{'after':{'a':1},'op':'c'}")).containsExactly("+I[1, null, null, null, null, null, null, null]");
+    }
+}
