@@ -43,7 +43,9 @@ final class Base64Decimals {
         if (scale != null) {
             return decode(column, scalar.text(), scale, plain);
         }
-        if (!column.type().kind().isInteger() && isBase64(scalar.text()) && !ScalarParser.isNumber(scalar.text())) {
+        // In an integer column, a word is more likely a mistake than a decimal, unless it has Base64's padding.
+        boolean likely = !column.type().kind().isInteger() || scalar.text().endsWith("=");
+        if (likely && isBase64(scalar.text()) && !ScalarParser.isNumber(scalar.text())) {
             throw column.misfit(
                     scalar.text(),
                     "it looks like a Base64 decimal, and the message has no schema that gives its scale",

@@ -95,7 +95,7 @@ record ConnectSchema(
 
     @Override
     public FixedReader reader(DataType type, Options options, JsonSyntax syntax) {
-        if (type.kind().isNumeric() && (scale != null || !type.kind().isInteger())) {
+        if (type.kind().isNumeric()) {
             return new Base64DecimalReader(type, scale, options, syntax);
         }
         if (ScalarWriter.writesText(type)) {

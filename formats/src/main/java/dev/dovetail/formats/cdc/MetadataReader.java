@@ -15,6 +15,7 @@ import dev.dovetail.formats.json.ValueReader;
 
 /** Reads the wanted metadata of a scanned message on the fast path. */
 final class MetadataReader {
+    private final JsonSyntax syntax;
     private final Item[] items;
     private final RowBuilder builder;
     private final ByteWriter value = new ByteWriter();
@@ -22,6 +23,7 @@ final class MetadataReader {
 
     /** The keys are those that the message's scanner looks for. */
     MetadataReader(ChangeTable table, List<String> keys, JsonSyntax syntax) {
+        this.syntax = syntax;
         builder = new RowBuilder(new RowLayout(table.metadataRow()));
         Map<String, Parent> parents = new HashMap<>();
         items = new Item[table.metadata().size()];
@@ -58,7 +60,8 @@ final class MetadataReader {
             }
             if (at != KeyScanner.ABSENT) {
                 value.clear();
-                if (item.reader.read(in, at, value) < 0) {
+                // A reader stops at what it does not know, such as an exponent, so check that the value ends there.
+                if (syntax.nextItem(in, item.reader.read(in, at, value), '}') < 0) {
                     return null;
                 }
                 builder.setValue(field, value.view(view));
