@@ -23,6 +23,14 @@
       <version>11.8.1</version>
     </dependency>
     <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-testkit</artifactId>
       <scope>test</scope>

@@ -64,7 +64,7 @@ public final class Execution {
             warnOfResuming(resumed, blueprint.compiler.tables());
             now = Math.max(now, resumed.timeMillis());
         }
-        job = new OpenJob(blueprint, checkpointer, host, options.fresh(), doorbell, resources);
+        job = new OpenJob(blueprint, checkpointer, host, options, doorbell, resources);
         picker = new ChunkPicker(job.feeds, () -> stopping);
         metrics = job.dataflow.metrics();
         if (checkpointer != null && resumed == null) {

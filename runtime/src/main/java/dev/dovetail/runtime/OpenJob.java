@@ -34,7 +34,7 @@ final class OpenJob {
             Blueprint job,
             @Nullable Checkpointer checkpointer,
             Host host,
-            boolean fresh,
+            RunOptions options,
             Doorbell doorbell,
             Resources resources) {
         Manifest resumed = checkpointer == null ? null : checkpointer.last();
@@ -55,10 +55,11 @@ final class OpenJob {
                 job.compiler.tables(),
                 checkpointing,
                 checkpointer == null ? null : checkpointer.restore(),
-                fresh,
+                options.fresh(),
                 host.clock().millis(),
                 pool::forEachGroup,
-                host.notices())));
+                host.notices(),
+                options.part())));
         stages = job.stages;
         for (int i = 0; i < stages.size(); i++) {
             stages.get(i)

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param restore null if the job starts from nothing
  * @param fresh whether the user has asked to discard what earlier runs left
  * @param now the wall-clock time, in milliseconds
+ * @param part the job's number among those of its script, from 0
  */
 public record StateContext(
         Options settings,
@@ -26,7 +27,21 @@ public record StateContext(
         boolean fresh,
         long now,
         GroupTasks tasks,
-        Notices notices) {
+        Notices notices,
+        int part) {
+    /** For a script's first job. */
+    public StateContext(
+            Options settings,
+            List<StateTable> tables,
+            @Nullable Checkpointing checkpointing,
+            @Nullable Restore restore,
+            boolean fresh,
+            long now,
+            GroupTasks tasks,
+            Notices notices) {
+        this(settings, tables, checkpointing, restore, fresh, now, tasks, notices, 0);
+    }
+
     /**
      * The committed checkpoint to go on from. {@link StateBackend#committed} may or may not have been called for it.
      *

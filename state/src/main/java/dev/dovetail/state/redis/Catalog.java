@@ -1,0 +1,95 @@
+package dev.dovetail.state.redis;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The hash that says which tables have keys under a prefix, in what shape, and under what TTL. */
+final class Catalog {
+    private static final String SHAPE = "shape:";
+    private static final String COLUMNS = "columns:";
+    private static final String TTL = "ttl:";
+
+    private final Keyspace keyspace;
+    private final Map<String, String> fields = new HashMap<>();
+
+    Catalog(Keyspace keyspace) {
+        this.keyspace = keyspace;
+        Reply pairs = keyspace.command("HGETALL", keyspace.names.catalog()).array(0);
+        for (int i = 0; i < pairs.size(); i += 2) {
+            fields.put(pairs.text(i), pairs.text(i + 1));
+        }
+    }
+
+    List<String> tables() {
+        return fields.keySet().stream()
+                .filter(field -> field.startsWith(SHAPE))
+                .map(field -> field.substring(SHAPE.length()))
+                .toList();
+    }
+
+    boolean has(StateTable table) {
+        return fields.containsKey(SHAPE + table.name());
+    }
+
+    boolean hasShapeOf(StateTable table) {
+        return shapeOf(table).equals(fields.get(SHAPE + table.name()));
+    }
+
+    boolean hasColumnsOf(StateTable table) {
+        return columnsOf(table).equals(fields.get(COLUMNS + table.name()));
+    }
+
+    boolean hasTtlOf(StateTable table) {
+        return Long.toString(table.ttlMillis()).equals(fields.get(TTL + table.name()));
+    }
+
+    /** Until the table is recorded again, its rows may be under any TTL. */
+    void forgetTtl(StateTable table) {
+        keyspace.command("HDEL", keyspace.names.catalog(), TTL + table.name());
+    }
+
+    void record(StateTable table) {
+        String name = table.name();
+        keyspace.command(
+                "HSET",
+                keyspace.names.catalog(),
+                SHAPE + name,
+                shapeOf(table),
+                COLUMNS + name,
+                columnsOf(table),
+                TTL + name,
+                table.ttlMillis());
+    }
+
+    void clear() {
+        keyspace.command("DEL", keyspace.names.catalog());
+        fields.clear();
+    }
+
+    private static String columnsOf(StateTable table) {
+        return String.join(",", table.rowType().fieldNames());
+    }
+
+    /** All that decides how rows are named and read. */
+    private static String shapeOf(StateTable table) {
+        Object id = table.oneRowPerKey() ? List.of() : table.rowId() == null ? "hash" : table.rowId();
+        return "key " + shapeOf(table.keyType()) + " row " + shapeOf(table.rowType()) + " id " + id
+                + (table.countsMatches() ? " matches" : "");
+    }
+
+    private static String shapeOf(DataType type) {
+        if (type.kind().isNested()) {
+            return type.fields().stream()
+                    .map(field -> shapeOf(field.type()))
+                    .collect(joining(",", type.kind() + "<", ">"));
+        }
+        boolean sized = type.kind() == TypeKind.DECIMAL || type.kind().isTimestamp();
+        return type.kind() + (sized ? "(" + type.precision() + "," + type.scale() + ")" : "");
+    }
+}

@@ -1,0 +1,182 @@
+package dev.dovetail.state.redis;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.LettuceFutures;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisCommandInterruptedException;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.protocol.ProtocolVersion;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job's connection, shared by its threads. Lettuce's own reconnection is off: it would send the rest of a half-sent
+ * pipeline to a server that may have lost the start. Here a whole exchange is repeated instead.
+ */
+final class RedisLink implements AutoCloseable {
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
+    private static final Pattern PASSING_REFUSAL = Pattern.compile("^(LOADING|BUSY|MASTERDOWN|NOREPLICAS)|READONLY");
+    private static final Pattern BAD_LOGIN = Pattern.compile("WRONGPASS|NOAUTH|ERR.*(AUTH|password)");
+
+    private final RedisAddress address;
+    private final Notices notices;
+    private final RedisClient client = RedisClient.create();
+    private @Nullable StatefulRedisConnection<byte[], byte[]> connection;
+    private volatile boolean started;
+
+    /** Set once patience has run out, so that the job's other tasks do not each wait again. */
+    private volatile @Nullable UserException gaveUp;
+
+    RedisLink(RedisAddress address, Notices notices) {
+        this.address = address;
+        this.notices = notices;
+        client.setOptions(ClientOptions.builder()
+                .autoReconnect(false)
+                .protocolVersion(ProtocolVersion.RESP2)
+                .timeoutOptions(TimeoutOptions.create())
+                .socketOptions(SocketOptions.builder()
+                        .connectTimeout(RedisAddress.CONNECT_TIMEOUT)
+                        .build())
+                .build());
+    }
+
+    String place() {
+        return address.place();
+    }
+
+    /** From now on an outage is waited out. Before, it is more likely a wrong address. */
+    void markStarted() {
+        started = true;
+    }
+
+    /**
+     * Runs an exchange, which must be safe to repeat.
+     *
+     * @throws RedisCommandExecutionException if Redis answers with an error that waiting will not cure
+     */
+    <T> T exchange(Function<RedisAsyncCommands<byte[], byte[]>, T> exchange) {
+        long began = System.nanoTime();
+        for (int attempt = 0; ; attempt++) {
+            if (gaveUp != null) {
+                throw gaveUp;
+            }
+            StatefulRedisConnection<byte[], byte[]> used = null;
+            try {
+                used = connected();
+                return exchange.apply(used.async());
+            } catch (RedisCommandInterruptedException e) {
+                throw interrupted();
+            } catch (RedisException e) {
+                throwUnlessPassing(e, used != null);
+                discard(used);
+                if (System.nanoTime() - began > address.patience().toNanos()) {
+                    gaveUp = unavailable(
+                            "gave up waiting after " + address.patience().toSeconds() + " s: " + causeOf(e),
+                            "bring Redis back and run the job again; ?timeout=5m in the URL makes it wait longer");
+                } else if (attempt == 1) {
+                    notices.count("waits for " + place(), () -> causeOf(e));
+                }
+                pause();
+            }
+        }
+    }
+
+    private void throwUnlessPassing(RedisException failure, boolean connected) {
+        String cause = causeOf(failure);
+        if (!connected && BAD_LOGIN.matcher(cause).lookingAt()) {
+            throw unavailable(
+                    "cannot log in: " + cause,
+                    "check the user and password in '" + RedisBackendFactory.URL.key() + "'");
+        }
+        if (!started && !cause.startsWith("LOADING") && !(connected && isReply(failure))) {
+            throw unavailable(
+                    "cannot connect: " + cause,
+                    "check that Redis is running, and check '" + RedisBackendFactory.URL.key() + "'");
+        }
+        boolean passing = PASSING_REFUSAL.matcher(cause).find() && !cause.startsWith("FOREIGN");
+        if (isReply(failure) && !(passing && (started || cause.startsWith("LOADING")))) {
+            throw failure;
+        }
+    }
+
+    private static boolean isReply(RedisException failure) {
+        return failure instanceof RedisCommandExecutionException;
+    }
+
+    <T> T await(RedisFuture<T> reply) {
+        return LettuceFutures.awaitOrCancel(reply, address.patience().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Checks again what was checked on connecting, since a server's settings can change while it runs. */
+    void checkServer() {
+        ServerCheck.verify(exchange(redis -> await(redis.info())), place());
+    }
+
+    private synchronized StatefulRedisConnection<byte[], byte[]> connected() {
+        if (connection == null) {
+            StatefulRedisConnection<byte[], byte[]> opened = client.connect(ByteArrayCodec.INSTANCE, address.uri());
+            try {
+                ServerCheck.verify(opened.sync().info(), place());
+            } catch (RuntimeException e) {
+                opened.close();
+                throw e;
+            }
+            connection = opened;
+        }
+        return connection;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // another thread may have connected anew
+    private synchronized void discard(@Nullable StatefulRedisConnection<byte[], byte[]> broken) {
+        if (broken != null && broken == connection) {
+            broken.close();
+            connection = null;
+        }
+    }
+
+    /** The innermost message, since the outer ones say only that something failed, and may quote the URL. */
+    private static String causeOf(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String message = root.getMessage() == null ? "the connection was closed" : root.getMessage();
+        return message.replaceAll("rediss?(-sentinel)?://\\S*", "Redis").replaceAll("\\p{Cntrl}", " ");
+    }
+
+    private UserException unavailable(String problem, String hint) {
+        return new UserException(ErrorCode.UNAVAILABLE, place(), problem, hint);
+    }
+
+    private static void pause() {
+        try {
+            Thread.sleep(RETRY_PAUSE.toMillis());
+        } catch (InterruptedException e) {
+            throw interrupted();
+        }
+    }
+
+    private static CancellationException interrupted() {
+        Thread.currentThread().interrupt();
+        return new CancellationException("interrupted");
+    }
+
+    @Override
+    public void close() {
+        client.shutdown();
+    }
+}

@@ -1,0 +1,5 @@
+/** State in Redis, under keys that a person can read. docs/redis.md gives the stored format. Internal. */
+@NullMarked
+package dev.dovetail.state.redis;
+
+import org.jspecify.annotations.NullMarked;
