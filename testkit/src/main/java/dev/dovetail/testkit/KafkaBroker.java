@@ -161,8 +161,12 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** The committed records that the topic holds now, in order within each partition. */
     public List<ConsumerRecord<String, String>> consume(String topic) {
+        return consume(topic, "read_committed");
+    }
+
+    private List<ConsumerRecord<String, String>> consume(String topic, String isolation) {
         Map<String, Object> settings = clientSettings(Map.of(
-                "isolation.level", "read_committed", "allow.auto.create.topics", "false", "fetch.max.wait.ms", "10"));
+                "isolation.level", isolation, "allow.auto.create.topics", "false", "fetch.max.wait.ms", "10"));
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(info -> new TopicPartition(topic, info.partition()))
@@ -187,6 +191,11 @@ public final class KafkaBroker implements AutoCloseable {
     /** The values of {@link #consume}. */
     public List<String> values(String topic) {
         return consume(topic).stream().map(ConsumerRecord::value).toList();
+    }
+
+    /** As {@link #values}, with those of open and aborted transactions too. */
+    public List<String> valuesEvenIfUncommitted(String topic) {
+        return consume(topic, "read_uncommitted").stream().map(ConsumerRecord::value).toList();
     }
 
     private Map<String, Object> clientSettings(Map<String, String> more) {

@@ -1,7 +1,9 @@
 package dev.dovetail.connectors.kafka;
 
+import static dev.dovetail.connectors.kafka.SavedScan.NO_END;
 import static java.util.Objects.requireNonNull;
 
+import dev.dovetail.connectors.kafka.SavedScan.Range;
 import dev.dovetail.core.connector.SourceReader;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -19,35 +21,34 @@ import org.apache.kafka.common.errors.TimeoutException;
 
 /** The partitions that a reader has yet to finish, and how far it has come in each. */
 final class Assignment {
-    private static final long NO_END = Long.MAX_VALUE;
-
     /** What a record adds to a chunk besides its key and value, so that empty records count too. */
     private static final int RECORD_OVERHEAD = 16;
 
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private final Map<TopicPartition, Cursor> cursors = new LinkedHashMap<>();
+    private final Positions positions;
 
-    Assignment(KafkaConsumer<ByteBuffer, ByteBuffer> consumer) {
+    Assignment(KafkaConsumer<ByteBuffer, ByteBuffer> consumer, Positions positions) {
         this.consumer = consumer;
+        this.positions = positions;
     }
 
     /**
      * Starts to read more partitions.
      *
-     * @param ends exclusive; a partition that has none is read for ever
      * @param latest where each partition's records end at present
      */
-    void add(Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends, Map<TopicPartition, Long> latest) {
-        starts.forEach((partition, start) -> {
-            long end = ends.getOrDefault(partition, NO_END);
-            if (start < end) {
-                cursors.put(partition, new Cursor(end, start < latest.getOrDefault(partition, start)));
+    void add(Map<TopicPartition, Range> ranges, Map<TopicPartition, Long> latest) {
+        ranges.forEach((partition, range) -> {
+            positions.add(partition, range);
+            if (!range.isFinished()) {
+                cursors.put(partition, new Cursor(range.end(), range.next() < latest.getOrDefault(partition, 0L)));
             }
         });
         consumer.assign(cursors.keySet());
-        starts.forEach((partition, start) -> {
-            if (cursors.containsKey(partition)) {
-                consumer.seek(partition, start);
+        ranges.forEach((partition, range) -> {
+            if (!range.isFinished()) {
+                consumer.seek(partition, range.next());
             }
         });
     }
@@ -67,9 +68,12 @@ final class Assignment {
 
     /** Cuts what a poll gave into chunks, and lets go of the partitions that have reached their ends. */
     void take(ConsumerRecords<ByteBuffer, ByteBuffer> polled, Collection<RecordChunk> chunks) {
-        for (TopicPartition partition : polled.partitions()) {
+        // Every partition that has records is among these, and so is one that has only passed a transaction marker.
+        polled.nextOffsets().forEach((partition, next) -> {
+            int before = chunks.size();
             cut(partition, polled.records(partition), chunks);
-        }
+            positions.fetched(partition, chunks.size() - before, next.offset());
+        });
         if (cursors.entrySet().removeIf(entry -> advance(entry.getKey(), entry.getValue()))) {
             consumer.assign(cursors.keySet());
         }

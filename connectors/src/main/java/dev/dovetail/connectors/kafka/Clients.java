@@ -4,16 +4,22 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
-/** Makes a table's consumer or producer. The table's {@code properties.*} override the defaults here. */
+/** Makes a table's clients. The table's {@code properties.*} override the defaults here. */
 final class Clients {
     /** How long a job that is starting waits for an answer. */
     static final Duration START_PATIENCE = Duration.ofSeconds(8);
+
+    /** How long a job that is ending waits for its last records to be confirmed. */
+    static final Duration FINISH_PATIENCE = Duration.ofSeconds(30);
+
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
 
     private static final Map<String, String> COMMON = Map.of(
             // The operating system sizes socket buffers to the link; Kafka's fixed sizes throttle distant brokers.
@@ -46,8 +52,9 @@ final class Clients {
     private Clients() {}
 
     /** Its records are views of the fetched bytes, which the client never reuses. */
-    static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(KafkaTable table) {
+    static KafkaConsumer<ByteBuffer, ByteBuffer> consumer(KafkaTable table, Map<String, String> overrides) {
         Map<String, Object> properties = properties(table, CONSUMER);
+        properties.putAll(overrides);
         properties.put("allow.auto.create.topics", "false");
         // Partitions are assigned, so no group is joined, and the newer protocol would only add a thread hop.
         properties.put("group.protocol", "classic");
@@ -59,11 +66,47 @@ final class Clients {
     }
 
     static KafkaProducer<byte[], byte[]> producer(KafkaTable table) {
+        return producer(table, properties(table, PRODUCER));
+    }
+
+    static KafkaProducer<byte[], byte[]> transactionalProducer(KafkaTable table, String id, Duration timeout) {
+        Map<String, Object> properties = properties(table, PRODUCER);
+        properties.put("transactional.id", id);
+        properties.put("transaction.timeout.ms", String.valueOf(timeout.toMillis()));
+        // A send that gives up spoils its transaction, so it cannot be tried again.
+        properties.put("max.block.ms", String.valueOf(timeout.toMillis()));
+        return producer(table, properties);
+    }
+
+    private static KafkaProducer<byte[], byte[]> producer(KafkaTable table, Map<String, Object> properties) {
         try {
-            return new KafkaProducer<>(
-                    properties(table, PRODUCER), new ByteArraySerializer(), new ByteArraySerializer());
+            return new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
         } catch (KafkaException e) {
             throw new Failures(table).badProperties(e);
+        }
+    }
+
+    /** For what a consumer cannot do: tell a topic's id, and commit offsets while it polls on another thread. */
+    static Admin admin(KafkaTable table) {
+        Map<String, Object> properties = properties(table, Map.of());
+        // Unlike a consumer, it refuses a value below request.timeout.ms.
+        properties.remove("default.api.timeout.ms");
+        try {
+            return Admin.create(properties);
+        } catch (KafkaException e) {
+            throw new Failures(table).badProperties(e);
+        }
+    }
+
+    /** On a thread of its own, since the producer overstays its time when a broker accepts a connection and says nothing. */
+    static void close(KafkaProducer<?, ?> producer, Duration patience) {
+        Thread closer = new Thread(() -> producer.close(patience), "dovetail-kafka-close");
+        closer.setDaemon(true);
+        closer.start();
+        try {
+            closer.join(patience.plus(CLOSE_PATIENCE).toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -16,7 +16,13 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidPidMappingException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +90,14 @@ record Failures(KafkaTable table) {
                 hint);
     }
 
+    /** For what a client throws while the job starts, when no answer means that the cluster cannot be reached. */
+    RuntimeException atStart(KafkaException failure) {
+        if (failure instanceof InterruptException) {
+            return Blocking.interrupted();
+        }
+        return failure instanceof TimeoutException ? unreachable() : explain(failure);
+    }
+
     /** For anything else that a client throws. */
     UserException explain(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -99,6 +113,14 @@ record Failures(KafkaTable table) {
                         table.topics().option(),
                         table.shownCluster() + " denies access to " + table.shown() + ": " + detail,
                         "grant it in the cluster's ACLs");
+            }
+            if (isFencing(cause) && table.options().has(KafkaOptions.TRANSACTION_PREFIX)) {
+                return unavailable(
+                        KafkaOptions.TRANSACTION_PREFIX,
+                        table.shownCluster() + " has aborted the transaction of " + table.shown()
+                                + ": another job has started with the same 'sink.transactional-id-prefix', or the"
+                                + " transaction outlasted 'properties.transaction.timeout.ms'",
+                        "give each job a prefix of its own, and run this one again: it goes on from its last checkpoint");
             }
             if (cause instanceof InvalidTopicException) {
                 return unavailable(
@@ -120,6 +142,13 @@ record Failures(KafkaTable table) {
                 null);
     }
 
+    private static boolean isFencing(Throwable cause) {
+        return cause instanceof ProducerFencedException
+                || cause instanceof InvalidProducerEpochException
+                || cause instanceof InvalidPidMappingException
+                || cause instanceof InvalidTxnStateException;
+    }
+
     UserException unavailable(Option<?> place, String problem, @Nullable String hint) {
         return new UserException(ErrorCode.UNAVAILABLE, table.options().positionOf(place), problem, hint);
     }
@@ -138,7 +167,7 @@ record Failures(KafkaTable table) {
         return masked.replaceAll("\\p{Cntrl}+", " ");
     }
 
-    private static Throwable rootCause(Throwable failure) {
+    static Throwable rootCause(Throwable failure) {
         Throwable cause = failure.getCause();
         return cause == null ? failure : rootCause(cause);
     }

@@ -25,6 +25,10 @@ final class KafkaOptions {
     /** Where set, how long to wait for the broker when a job starts or ends. */
     static final Option<Long> API_TIMEOUT = Option.number(PROPERTIES + "default.api.timeout.ms", 0, Integer.MAX_VALUE);
 
+    static final Option<Boolean> COMMIT_OFFSETS = Option.flag(PROPERTIES + "commit.offsets.on.checkpoint", true);
+    static final Option<Long> TRANSACTION_TIMEOUT =
+            Option.number(PROPERTIES + "transaction.timeout.ms", 1, Integer.MAX_VALUE);
+
     static final Option<String> FORMAT = Option.text("format");
     static final Option<String> VALUE_FORMAT = Option.text("value.format");
     static final Option<String> KEY_FORMAT = Option.text("key.format");
@@ -49,42 +53,52 @@ final class KafkaOptions {
     /** The older name, which overrides the newer. */
     static final Option<Guarantee> SEMANTIC = GUARANTEE.withKey("sink.semantic");
 
-    static final List<Option<?>> ALL = List.of(
+    static final Option<String> TRANSACTION_PREFIX = Option.text("sink.transactional-id-prefix");
+
+    /** These tune Flink, and have no effect here. */
+    static final List<Option<?>> SCAN_TUNING = List.of(
+            Option.number("scan.parallelism", 1, Integer.MAX_VALUE),
+            Option.text("scan.watermark.emit.strategy"),
+            Option.duration("scan.watermark.idle-timeout"),
+            Option.text("scan.watermark.alignment.group"),
+            Option.duration("scan.watermark.alignment.max-drift"),
+            Option.duration("scan.watermark.alignment.update-interval"));
+
+    static final List<Option<?>> SINK_TUNING = List.of(
+            Option.number("sink.parallelism", 1, Integer.MAX_VALUE), Option.text("sink.transaction-naming-strategy"));
+
+    private static final List<Option<?>> COMMON = List.of(
             TOPIC,
             TOPIC_PATTERN,
             SERVERS,
             GROUP_ID,
             API_TIMEOUT,
+            COMMIT_OFFSETS,
+            TRANSACTION_TIMEOUT,
             property("*"),
-            KEY_FIELDS,
             KEY_PREFIX,
             VALUE_FIELDS,
-            STARTUP_MODE,
-            STARTUP_MILLIS,
-            STARTUP_OFFSETS,
             BOUNDED_MODE,
             BOUNDED_MILLIS,
             BOUNDED_OFFSETS,
             DISCOVERY_INTERVAL,
-            PARTITIONER,
             GUARANTEE,
-            SEMANTIC,
-            // The rest tune Flink, and have no effect here.
-            Option.number("scan.parallelism", 1, Integer.MAX_VALUE),
-            Option.number("sink.parallelism", 1, Integer.MAX_VALUE),
-            Option.text("scan.watermark.emit.strategy"),
-            Option.duration("scan.watermark.idle-timeout"),
-            Option.text("scan.watermark.alignment.group"),
-            Option.duration("scan.watermark.alignment.max-drift"),
-            Option.duration("scan.watermark.alignment.update-interval"),
-            Option.text("sink.transactional-id-prefix"),
-            Option.text("sink.transaction-naming-strategy"));
+            TRANSACTION_PREFIX);
+
+    static final List<Option<?>> ALL =
+            withCommon(List.of(KEY_FIELDS, STARTUP_MODE, STARTUP_MILLIS, STARTUP_OFFSETS, PARTITIONER, SEMANTIC));
 
     private KafkaOptions() {}
 
     /** The option that sets one of the client's properties. */
     static Option<String> property(String name) {
         return Option.text(PROPERTIES + name);
+    }
+
+    private static List<Option<?>> withCommon(List<Option<?>> own) {
+        return Stream.of(COMMON, SCAN_TUNING, SINK_TUNING, own)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static List<String> split(String text) {

@@ -1,5 +1,8 @@
 package dev.dovetail.connectors.kafka;
 
+import java.util.stream.Collectors;
+import dev.dovetail.core.checkpoint.SourcePosition;
+
 import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.SourceReader;
@@ -25,7 +28,7 @@ import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +46,11 @@ final class KafkaReader implements SourceReader {
     private final Supplier<ChunkDecoder> decoders;
     private final Notices notices;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final Admin admin;
     private final OffsetLookup lookup;
+    private final ScanRanges ranges;
+    private final Positions positions = new Positions();
+    private final GroupCommitter group;
     private final Assignment assignment;
     private final Outage outage;
     private final Metric responses;
@@ -64,9 +71,17 @@ final class KafkaReader implements SourceReader {
         this.notices = notices;
         discoveryInterval = bounded ? Duration.ZERO : table.options().get(KafkaOptions.DISCOVERY_INTERVAL);
         outage = new Outage(table, Duration.ofMillis(table.options().get(FETCH_WAIT)), notices);
-        consumer = Clients.consumer(table);
-        lookup = new OffsetLookup(table, consumer, notices);
-        assignment = new Assignment(consumer);
+        consumer = Clients.consumer(table, Map.of());
+        try {
+            admin = Clients.admin(table);
+        } catch (UserException e) {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+            throw e;
+        }
+        lookup = new OffsetLookup(table, consumer, admin, notices);
+        ranges = new ScanRanges(table, lookup, notices);
+        group = new GroupCommitter(table, admin, notices);
+        assignment = new Assignment(consumer, positions);
         // The client retries in silence. This count stands still only when no broker answers even an empty fetch.
         responses = consumer.metrics().values().stream()
                 .filter(metric -> metric.metricName().name().equals("response-total")
@@ -75,26 +90,25 @@ final class KafkaReader implements SourceReader {
                 .orElseThrow();
     }
 
+    /** A saved position, if there is one, takes the place of both boundaries. */
     static SourceReader open(
             KafkaTable table,
             Boundary start,
             @Nullable Boundary end,
+            byte @Nullable [] position,
             Supplier<ChunkDecoder> decoders,
             Notices notices) {
         KafkaReader reader = new KafkaReader(table, end != null, decoders, notices);
         try {
-            reader.pin(start, end);
+            reader.pin(start, end, position == null ? null : SavedScan.decode(position));
             return reader;
         } catch (RuntimeException e) {
             reader.close();
-            if (e instanceof TimeoutException) {
-                throw new Failures(table).unreachable();
-            }
-            throw e instanceof KafkaException ? new Failures(table).explain(e) : e;
+            throw e instanceof KafkaException failure ? new Failures(table).atStart(failure) : e;
         }
     }
 
-    private synchronized void pin(Boundary start, @Nullable Boundary end) {
+    private synchronized void pin(Boundary start, @Nullable Boundary end, @Nullable SavedScan saved) {
         Set<TopicPartition> partitions = lookup.requiredPartitions();
         if (partitions.isEmpty()) {
             String problem = "no topic in " + table.shownCluster() + " matches "
@@ -105,12 +119,30 @@ final class KafkaReader implements SourceReader {
             }
             notices.warn(problem + " yet; " + table.shown()
                     + " looks again at each 'scan.topic-partition-discovery.interval'");
-            return;
         }
+        if (saved != null) {
+            positions.identify(saved.topicIds().entrySet().stream()
+                    .filter(topic -> partitions.contains(new TopicPartition(topic.getKey(), 0)))
+                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        }
+        checkTopicIds(partitions);
         consumer.assign(partitions);
-        Map<TopicPartition, Long> starts = lookup.starts(start, partitions);
-        assignment.add(starts, end == null ? Map.of() : lookup.ends(end, partitions), lookup.latest(partitions));
+        assignment.add(
+                saved == null ? ranges.pinned(start, end, partitions) : ranges.resumed(saved, bounded, partitions),
+                lookup.latest(partitions));
         publishState();
+    }
+
+    private void checkTopicIds(Set<TopicPartition> partitions) {
+        positions.identify(lookup.topicIds(partitions)).ifPresent(topic -> {
+            throw new Failures(table)
+                    .unavailable(
+                            table.topics().option(),
+                            "topic " + Messages.quote(topic) + " is not the one that " + table.shown()
+                                    + " has been reading, so its offsets mean nothing: the topic was deleted and"
+                                    + " created again, or this is another cluster",
+                            "start the job over, with --fresh if it takes checkpoints");
+        });
     }
 
     @Override
@@ -155,12 +187,12 @@ final class KafkaReader implements SourceReader {
             assignment.partitions().stream()
                     .filter(partition -> !found.contains(partition))
                     .findFirst()
-                    .ifPresent(gone -> notices.warn(
-                            "topic " + Messages.quote(gone.topic()) + " of " + table.shown() + " no longer exists"));
+                    .ifPresent(gone -> ranges.warnOfDeletion(gone.topic()));
+            checkTopicIds(found);
             Set<TopicPartition> added = new HashSet<>(found);
             added.removeAll(assignment.partitions());
             if (!added.isEmpty()) {
-                assignment.add(lookup.earliest(added), Map.of(), lookup.latest(added));
+                assignment.add(ranges.whole(added), lookup.latest(added));
             }
         } catch (RetriableException e) {
             notices.count(
@@ -207,6 +239,21 @@ final class KafkaReader implements SourceReader {
     }
 
     @Override
+    public void taken(Chunk chunk) {
+        positions.taken((RecordChunk) chunk);
+    }
+
+    @Override
+    public SourcePosition position() {
+        return positions.saved().encode();
+    }
+
+    @Override
+    public void committed(SourcePosition position) {
+        group.commit(SavedScan.decode(position.bytes()));
+    }
+
+    @Override
     public void close() {
         if (closed) {
             return;
@@ -218,7 +265,13 @@ final class KafkaReader implements SourceReader {
             try {
                 consumer.close(
                         CloseOptions.timeout(table.options().get(AUTO_COMMIT) ? LAST_COMMIT_PATIENCE : Duration.ZERO));
+                if (!interrupted) {
+                    group.finish();
+                }
+            } catch (InterruptedException e) {
+                interrupted = true;
             } finally {
+                admin.close(Duration.ofMillis(1)); // zero would wait for its thread without a limit
                 if (interrupted) {
                     Thread.currentThread().interrupt();
                 }

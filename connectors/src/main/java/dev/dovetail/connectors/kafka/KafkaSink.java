@@ -1,13 +1,16 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.checkpoint.Transaction;
+
 import static dev.dovetail.connectors.kafka.KafkaOptions.PARTITIONER;
 
 import dev.dovetail.connectors.kafka.KafkaOptions.Guarantee;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.SinkWriter;
 import dev.dovetail.core.connector.TableSink;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
@@ -24,24 +27,28 @@ final class KafkaSink implements TableSink {
     private final WriteFormat valueFormat;
     private final @Nullable WriteFormat keyFormat;
     private final @Nullable Integer partition;
+    private final Option<Guarantee> guarantee;
 
     KafkaSink(KafkaTable table) {
         this.table = table;
+        guarantee = table.options().has(KafkaOptions.SEMANTIC) ? KafkaOptions.SEMANTIC : KafkaOptions.GUARANTEE;
         checkGuarantee(table.options());
         partition = fixedPartition(table);
         valueFormat = table.value().writing();
         keyFormat = table.key() == null ? null : table.key().writing();
     }
 
-    private static void checkGuarantee(Options options) {
-        Option<Guarantee> guarantee =
-                options.has(KafkaOptions.SEMANTIC) ? KafkaOptions.SEMANTIC : KafkaOptions.GUARANTEE;
-        if (options.get(guarantee) == Guarantee.EXACTLY_ONCE) {
-            throw new UserException(
-                    ErrorCode.UNSUPPORTED,
-                    options.positionOf(guarantee),
-                    "exactly-once delivery to Kafka is not supported yet",
-                    "set '" + guarantee.key() + "' to 'at-least-once'");
+    private boolean isExactlyOnce() {
+        return table.options().get(guarantee) == Guarantee.EXACTLY_ONCE;
+    }
+
+    private void checkGuarantee(Options options) {
+        if (isExactlyOnce()
+                && options.get(KafkaOptions.TRANSACTION_PREFIX.withDefault("")).isBlank()) {
+            throw options.invalid(
+                    guarantee,
+                    "is 'exactly-once', which needs 'sink.transactional-id-prefix'",
+                    "set that to a name that no other job on the cluster uses");
         }
         Option<String> transactionalId = KafkaOptions.property("transactional.id");
         if (options.has(transactionalId)) {
@@ -84,7 +91,33 @@ final class KafkaSink implements TableSink {
     }
 
     @Override
+    public @Nullable Transaction transaction(Checkpointing checkpointing, Host host) {
+        return isExactlyOnce() ? KafkaTransaction.joinedBy(table, checkpointing, host.notices()) : null;
+    }
+
+    @Override
     public SinkWriter open(List<Field> metadata, Host host) {
+        if (isExactlyOnce()) {
+            throw table.options()
+                    .invalid(
+                            guarantee,
+                            "is 'exactly-once', which commits at checkpoints, and this job takes none",
+                            "set '" + JobOptions.CHECKPOINT_INTERVAL.key() + "' and '" + JobOptions.CHECKPOINT_DIR.key()
+                                    + "', or use 'at-least-once'");
+        }
+        return write(metadata, null, host.notices());
+    }
+
+    @Override
+    public SinkWriter open(
+            List<Field> metadata, Host host, Checkpointing checkpointing, int id, byte @Nullable [] prepared) {
+        Notices notices = host.notices();
+        return write(
+                metadata, isExactlyOnce() ? KafkaTransaction.joinedBy(table, checkpointing, notices) : null, notices);
+    }
+
+    private SinkWriter write(List<Field> metadata, @Nullable KafkaTransaction transaction, Notices notices) {
+        table.noteIgnored(KafkaOptions.SINK_TUNING, notices);
         if (table.topics().only() == null && metadata.stream().map(Metadata::of).noneMatch(Metadata.TOPIC::equals)) {
             throw table.options()
                     .invalid(
@@ -93,6 +126,6 @@ final class KafkaSink implements TableSink {
                             "add the column `topic` STRING METADATA, or name one topic");
         }
         return KafkaWriter.open(
-                table, new MessageFrames(table, keyFormat, valueFormat, metadata, partition), host.notices());
+                table, new MessageFrames(table, keyFormat, valueFormat, metadata, partition), transaction, notices);
     }
 }

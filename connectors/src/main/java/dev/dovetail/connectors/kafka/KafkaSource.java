@@ -1,5 +1,8 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.error.Notices;
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.SourceReader;
@@ -43,9 +46,38 @@ final class KafkaSource implements TableSource {
         return Metadata.readable();
     }
 
+    /** The start is left out: once there is a position it has no say, so it may be edited. */
+    @Override
+    public String identity() {
+        return table.topics().identity() + (end == null ? "" : " until " + identity(end));
+    }
+
+    private static String identity(Boundary end) {
+        if (end instanceof Boundary.Time time) {
+            return "timestamp " + time.millis();
+        }
+        if (end instanceof Boundary.Specific specific) {
+            return specific.offsets().entrySet().stream()
+                    .map(partition -> partition.getKey() + ":" + partition.getValue())
+                    .collect(joining(";", "offsets ", ""));
+        }
+        return end instanceof Boundary.Committed ? "group" : "latest";
+    }
+
     @Override
     public SourceReader open(List<Integer> columns, List<Field> metadata, Host host) {
-        Supplier<ChunkDecoder> decoders = MessageDecoder.supplier(table, columns, metadata, host.notices());
-        return KafkaReader.open(table, start, end, decoders, host.notices());
+        return read(columns, metadata, host.notices(), null);
+    }
+
+    @Override
+    public SourceReader resume(List<Integer> columns, List<Field> metadata, Host host, byte[] position) {
+        return read(columns, metadata, host.notices(), position);
+    }
+
+    private SourceReader read(
+            List<Integer> columns, List<Field> metadata, Notices notices, byte @Nullable [] position) {
+        table.noteIgnored(KafkaOptions.SCAN_TUNING, notices);
+        Supplier<ChunkDecoder> decoders = MessageDecoder.supplier(table, columns, metadata, notices);
+        return KafkaReader.open(table, start, end, position, decoders, notices);
     }
 }

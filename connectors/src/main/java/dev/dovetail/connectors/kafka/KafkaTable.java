@@ -1,5 +1,8 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.error.Notices;
+import static java.util.stream.Collectors.joining;
+
 import static dev.dovetail.connectors.kafka.KafkaOptions.FORMAT;
 import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_FIELDS;
 import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_FORMAT;
@@ -115,6 +118,17 @@ record KafkaTable(
 
     List<Integer> allColumns() {
         return IntStream.range(0, columns.fields().size()).boxed().toList();
+    }
+
+    /** Says in one note which of these options the table sets in vain. */
+    void noteIgnored(List<Option<?>> tuning, Notices notices) {
+        String ignored = tuning.stream()
+                .filter(options::has)
+                .map(option -> Messages.quote(option.key()))
+                .collect(joining(", "));
+        if (!ignored.isEmpty()) {
+            notices.warn("these Flink options of " + shown() + " have no effect here: " + ignored);
+        }
     }
 
     /** How long to wait for the broker where waiting has to end. */

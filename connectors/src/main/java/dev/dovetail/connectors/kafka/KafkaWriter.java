@@ -1,5 +1,9 @@
 package dev.dovetail.connectors.kafka;
 
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
 import dev.dovetail.core.connector.SinkWriter;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.UserException;
@@ -14,26 +18,28 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a table's messages. While the cluster is away they wait in the producer's buffer, and then the job waits. */
 final class KafkaWriter implements SinkWriter {
-    private static final Duration FINISH_PATIENCE = Duration.ofSeconds(30);
-    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
-
     private final KafkaTable table;
     private final MessageFrames frames;
     private final Failures failures;
     private final Outage outage;
+    private final @Nullable KafkaTransaction transaction;
+
+    /** In a transaction it only asks about topics, which the shared producer would wait for in silence. */
+    private final KafkaProducer<byte[], byte[]> ownProducer;
+
     private final KafkaProducer<byte[], byte[]> producer;
+    private final Set<String> knownTopics = new HashSet<>();
     private final Callback onAnswer = this::answered;
     private final AtomicLong stored = new AtomicLong();
     private final AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
     private long sent;
-    private long lastCheckNanos = System.nanoTime();
-    private boolean wasWaiting;
 
     /** The thread that calls the producer, by which {@link #answered} knows a refusal from a late failure. */
     private volatile @Nullable Thread sendingThread;
@@ -41,16 +47,18 @@ final class KafkaWriter implements SinkWriter {
     /** Why the producer did not take the last record: its buffer is full, or it does not know the topic's partitions. */
     private @Nullable TimeoutException refusal;
 
-    private KafkaWriter(KafkaTable table, MessageFrames frames, Notices notices) {
+    private KafkaWriter(KafkaTable table, MessageFrames frames, @Nullable KafkaTransaction transaction, Notices notices) {
         this.table = table;
         this.frames = frames;
         failures = new Failures(table);
         outage = new Outage(table, Duration.ZERO, notices);
-        producer = Clients.producer(table);
+        this.transaction = transaction;
+        ownProducer = Clients.producer(table);
+        producer = transaction == null ? ownProducer : transaction.producer();
     }
 
-    static SinkWriter open(KafkaTable table, MessageFrames frames, Notices notices) {
-        KafkaWriter writer = new KafkaWriter(table, frames, notices);
+    static SinkWriter open(KafkaTable table, MessageFrames frames, @Nullable KafkaTransaction transaction, Notices notices) {
+        KafkaWriter writer = new KafkaWriter(table, frames, transaction, notices);
         try {
             if (table.topics().names().isEmpty()) {
                 // A producer can only ask about a topic by name, which might create it.
@@ -65,7 +73,7 @@ final class KafkaWriter implements SinkWriter {
     }
 
     private void awaitCluster() {
-        var consumer = Clients.consumer(table);
+        var consumer = Clients.consumer(table, Map.of());
         try {
             consumer.listTopics(table.patience(Clients.START_PATIENCE));
         } catch (TimeoutException e) {
@@ -80,7 +88,8 @@ final class KafkaWriter implements SinkWriter {
         long began = System.nanoTime();
         while (true) {
             try {
-                producer.partitionsFor(topic);
+                ownProducer.partitionsFor(topic);
+                knownTopics.add(topic);
                 return;
             } catch (TimeoutException e) {
                 if (outOfPatience(began)) {
@@ -113,12 +122,17 @@ final class KafkaWriter implements SinkWriter {
         sendingThread = Thread.currentThread();
         try {
             frames.read(records, this::send);
+        } catch (InterruptException e) {
+            throw Blocking.interrupted();
         } catch (KafkaException e) {
             throw failures.explain(e);
         }
     }
 
     private void send(ProducerRecord<byte[], byte[]> record) {
+        if (transaction != null && !knownTopics.contains(record.topic())) {
+            awaitTopic(record.topic());
+        }
         TimeoutException refused = offer(record);
         long missingSince = refused == null ? 0 : System.nanoTime();
         while (refused != null) {
@@ -127,7 +141,7 @@ final class KafkaWriter implements SinkWriter {
             } else if (outOfPatience(missingSince)) {
                 throw missingTopic(record.topic());
             }
-            watchForOutage(true);
+            outage.watch(true, stored.get());
             refused = offer(record);
         }
         sent++;
@@ -144,7 +158,8 @@ final class KafkaWriter implements SinkWriter {
     private void answered(RecordMetadata where, @Nullable Exception failure) {
         if (failure == null) {
             stored.incrementAndGet();
-        } else if (failure instanceof TimeoutException timeout
+        } else if (transaction == null
+                && failure instanceof TimeoutException timeout
                 && Thread.currentThread().equals(sendingThread)) {
             refusal = timeout;
         } else {
@@ -159,53 +174,57 @@ final class KafkaWriter implements SinkWriter {
         }
     }
 
-    private void watchForOutage(boolean waiting) {
-        long now = System.nanoTime();
-        outage.waited(waiting && wasWaiting ? now - lastCheckNanos : 0, stored.get());
-        lastCheckNanos = now;
-        wasWaiting = waiting;
-    }
-
     @Override
     public void endStep() {
         checkFailure();
-        watchForOutage(stored.get() < sent);
+        outage.watch(stored.get() < sent, stored.get());
+    }
+
+    /** Waits until every record is stored. It sits out an outage, unless the job ends or a transaction would time out. */
+    @Override
+    public byte[] prepare(boolean last) {
+        Duration patience = last ? table.patience(Clients.FINISH_PATIENCE) : Blocking.FOR_EVER;
+        if (transaction != null) {
+            if (last) {
+                transaction.endSoon();
+            }
+            patience = transaction.patience();
+        }
+        if (stored.get() < sent) {
+            Blocking.within(patience, producer::flush, this::endStep);
+        }
+        checkFailure();
+        if (stored.get() < sent) {
+            throw unconfirmed("in time for a checkpoint", "check the broker, and run the job again: it goes on from its last checkpoint");
+        }
+        return new byte[0];
     }
 
     @Override
     public void finish() {
         checkFailure();
-        Duration patience = table.patience(FINISH_PATIENCE);
+        Duration patience = table.patience(Clients.FINISH_PATIENCE);
         long began = System.nanoTime();
-        closeWithin(patience);
+        Clients.close(ownProducer, patience);
         long unconfirmed = sent - stored.get();
         if (unconfirmed > 0 && System.nanoTime() - began < patience.toNanos()) {
             checkFailure();
         }
         if (unconfirmed > 0) {
-            throw failures.unavailable(
-                    KafkaOptions.SERVERS,
-                    table.shownCluster() + " did not confirm " + unconfirmed + " of the " + sent + " records of "
-                            + table.shown() + " before the job ended, so they may be lost",
-                    "check the broker, and run the job again");
+            throw unconfirmed("before the job ended, so they may be lost", "check the broker, and run the job again");
         }
+    }
+
+    private UserException unconfirmed(String when, String hint) {
+        return failures.unavailable(
+                KafkaOptions.SERVERS,
+                table.shownCluster() + " did not confirm " + (sent - stored.get()) + " of the " + sent + " records of "
+                        + table.shown() + " " + when,
+                hint);
     }
 
     @Override
     public void close() {
-        closeWithin(Duration.ZERO);
-    }
-
-    /** On a thread of its own, since the producer overstays its time when a broker accepts a connection and says nothing. */
-    private void closeWithin(Duration patience) {
-        Thread closer = new Thread(() -> producer.close(patience), "dovetail-kafka-close");
-        closer.setDaemon(true);
-        closer.start();
-        try {
-            closer.join(patience.plus(CLOSE_PATIENCE).toMillis());
-        } catch (InterruptedException e) {
-            closer.interrupt();
-            Thread.currentThread().interrupt();
-        }
+        Clients.close(ownProducer, Duration.ZERO);
     }
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.connectors.kafka;
 
+import java.util.concurrent.ExecutionException;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.error.Messages;
@@ -15,6 +17,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.common.PartitionInfo;
@@ -24,12 +31,14 @@ import org.apache.kafka.common.TopicPartition;
 final class OffsetLookup {
     private final KafkaTable table;
     private final KafkaConsumer<?, ?> consumer;
+    private final Admin admin;
     private final Notices notices;
     private final Duration patience;
 
-    OffsetLookup(KafkaTable table, KafkaConsumer<?, ?> consumer, Notices notices) {
+    OffsetLookup(KafkaTable table, KafkaConsumer<?, ?> consumer, Admin admin, Notices notices) {
         this.table = table;
         this.consumer = consumer;
+        this.admin = admin;
         this.notices = notices;
         patience = table.patience(Clients.START_PATIENCE);
     }
@@ -67,6 +76,21 @@ final class OffsetLookup {
                 .map(info -> new TopicPartition(info.topic(), info.partition()))
                 .sorted(Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The ids by which a topic is told from an earlier one of its name. Old brokers give none. */
+    Map<String, Uuid> topicIds(Set<TopicPartition> partitions) {
+        Set<String> topics = partitions.stream().map(TopicPartition::topic).collect(Collectors.toSet());
+        DescribeTopicsOptions briefly = new DescribeTopicsOptions().timeoutMs((int) patience.toMillis());
+        try {
+            return admin.describeTopics(topics, briefly).allTopicNames().get().values().stream()
+                    .filter(topic -> topic.topicId() != null && !topic.topicId().equals(Uuid.ZERO_UUID))
+                    .collect(Collectors.toMap(TopicDescription::name, TopicDescription::topicId));
+        } catch (ExecutionException e) {
+            throw Blocking.rethrown(e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     /** The partitions must be assigned. */

@@ -15,6 +15,8 @@ final class Outage {
     private long answers;
     private long silentNanos;
     private long nextWarningNanos;
+    private long lastWatchNanos = System.nanoTime();
+    private boolean wasWaiting;
 
     /** The usual silence is how long a healthy broker may take to answer. */
     Outage(KafkaTable table, Duration usualSilence, Notices notices) {
@@ -22,6 +24,14 @@ final class Outage {
         this.notices = notices;
         firstWarningNanos = FIRST_WARNING.plus(usualSilence).toNanos();
         nextWarningNanos = firstWarningNanos;
+    }
+
+    /** As {@link #waited}, for a caller that looks now and then. Time counts between two looks that found it waiting. */
+    void watch(boolean waiting, long answersSoFar) {
+        long now = System.nanoTime();
+        waited(waiting && wasWaiting ? now - lastWatchNanos : 0, answersSoFar);
+        lastWatchNanos = now;
+        wasWaiting = waiting;
     }
 
     /** Records time spent waiting for the cluster, and how many answers it has given in all. */

@@ -9,4 +9,8 @@ import org.apache.kafka.common.TopicPartition;
 /** One or more records that follow each other in a partition. */
 record RecordChunk(
         TopicPartition partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int bytes, double progress)
-        implements Chunk {}
+        implements Chunk {
+    long nextOffset() {
+        return records.get(records.size() - 1).offset() + 1;
+    }
+}

@@ -1,5 +1,7 @@
 package dev.dovetail.connectors.kafka;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
 import java.util.List;
@@ -30,6 +32,13 @@ record Topics(List<String> names, @Nullable Pattern pattern) {
     @Nullable
     String only() {
         return names.size() == 1 ? names.get(0) : null;
+    }
+
+    /** Checkpoints depend on this text. */
+    String identity() {
+        return pattern == null
+                ? names.stream().sorted().collect(joining(";", "topics ", ""))
+                : "pattern " + pattern.pattern();
     }
 
     boolean include(String topic) {

@@ -70,8 +70,8 @@ class KafkaOptionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            sink.delivery-guarantee=exactly-once         | not supported yet
-            sink.delivery-guarantee=none & sink.semantic=exactly-once | set 'sink.semantic'
+            sink.delivery-guarantee=exactly-once         | needs 'sink.transactional-id-prefix'
+            sink.delivery-guarantee=none & sink.semantic=exactly-once | option 'sink.semantic'
             properties.transactional.id=x                | cannot be set
             sink.partitioner=com.example.Mine            | properties.partitioner.class
             sink.partitioner=round-robin & key.format=json & key.fields=id | when messages have keys

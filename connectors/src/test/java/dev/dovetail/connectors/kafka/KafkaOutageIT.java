@@ -1,5 +1,9 @@
 package dev.dovetail.connectors.kafka;
 
+import java.util.concurrent.CancellationException;
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.Transaction;
+
 import static dev.dovetail.connectors.kafka.TestTable.PATIENCE;
 import static dev.dovetail.connectors.kafka.TestTable.json;
 import static dev.dovetail.connectors.kafka.TestTable.repeatUntil;
@@ -87,6 +91,63 @@ class KafkaOutageIT {
             assertThat(source.warned("again")).isTrue();
             assertThat(sink.warned("again")).isTrue();
         }
+    }
+
+    @Test
+    void aTransactionLivesThroughARestartAndAnInterruptEndsEveryWait() {
+        broker.createTopic("committed", 1);
+        broker.createTopic("interrupted", 1);
+        TestTable patient = exactlyOnce("committed");
+        TestTable impatient = exactlyOnce("interrupted").with("properties.buffer.memory", "262144");
+        Checkpointing first = new Checkpointing("first", Duration.ofSeconds(1));
+        Checkpointing second = new Checkpointing("second", Duration.ofSeconds(1));
+        try (Transaction transaction = begun(patient, first);
+                Transaction abandoned = begun(impatient, second);
+                Writing writing = patient.write(first);
+                Writing abandonedWriting = impatient.write(second)) {
+            writing.ids(0, 10).writer().prepare(false);
+            abandonedWriting.ids(0, 10).writer().prepare(false);
+            broker.stop();
+
+            var commit = CompletableFuture.runAsync(
+                    () -> {
+                        writing.ids(10, 20).writer().prepare(false);
+                        transaction.commit(1);
+                    },
+                    task -> new Thread(task).start());
+            assertAnInterruptEnds(() -> abandonedWriting.ids(10, 50_000));
+            assertAnInterruptEnds(() -> abandonedWriting.writer().prepare(false));
+            assertAnInterruptEnds(() -> abandoned.commit(1));
+            assertThat(commit).isNotDone();
+            broker.restart();
+
+            assertThat(commit).succeedsWithin(PATIENCE);
+            assertThat(transaction.lastCommitted()).isEqualTo(1);
+            assertThat(broker.values("committed"))
+                    .isEqualTo(IntStream.range(0, 20).mapToObj(TestTable::json).toList());
+        }
+    }
+
+    private static TestTable exactlyOnce(String topic) {
+        return new TestTable(broker.address(), topic)
+                .with("sink.delivery-guarantee", "exactly-once")
+                .with("sink.transactional-id-prefix", topic);
+    }
+
+    private static Transaction begun(TestTable table, Checkpointing checkpointing) {
+        Transaction transaction = table.sink().transaction(checkpointing, table.host());
+        transaction.begin();
+        return transaction;
+    }
+
+    private static void assertAnInterruptEnds(Runnable call) {
+        FutureTask<Boolean> task = new FutureTask<>(call, true);
+        Thread caller = new Thread(task);
+        caller.start();
+        await().atMost(PATIENCE).until(() -> caller.getState() == Thread.State.TIMED_WAITING);
+        caller.interrupt();
+        await().atMost(PATIENCE).until(task::isDone);
+        assertThatThrownBy(task::get).hasCauseInstanceOf(CancellationException.class);
     }
 
     private static void assertAnInterruptEndsAPoll(SourceReader reader) {

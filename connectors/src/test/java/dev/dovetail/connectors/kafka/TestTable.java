@@ -1,5 +1,9 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.checkpoint.Checkpointing;
+import java.util.Optional;
+import dev.dovetail.core.checkpoint.SourcePosition;
+
 import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.core.connector.Chunk;
@@ -108,6 +112,11 @@ final class TestTable implements Notices {
         return read(IntStream.range(0, columns.fields().size()).boxed().toList(), metadata);
     }
 
+    Reading resume(SourcePosition position) {
+        List<Integer> all = IntStream.range(0, columns.fields().size()).boxed().toList();
+        return new Reading(source().resume(all, List.of(), host(), position.bytes()), new RowLayout(columns));
+    }
+
     Reading read(List<Integer> chosen, String... metadata) {
         TableSource source = source();
         List<Field> fields = fields(source.metadata(), metadata);
@@ -125,7 +134,14 @@ final class TestTable implements Notices {
     Writing write(String... metadata) {
         TableSink sink = sink();
         List<Field> fields = fields(sink.metadata(), metadata);
-        SinkWriter writer = sink.open(fields, host());
+        return writing(sink.open(fields, host()), fields);
+    }
+
+    Writing write(Checkpointing checkpointing) {
+        return writing(sink().open(List.of(), host(), checkpointing, 0, null), List.of());
+    }
+
+    private Writing writing(SinkWriter writer, List<Field> fields) {
         return new Writing(
                 writer, writer.newEncoder(), new RowBuilder(new RowLayout(new SinkTarget(table(), fields).type())));
     }
@@ -134,7 +150,7 @@ final class TestTable implements Notices {
         return Stream.of(keys).map(key -> new Field(key, offered.get(key))).toList();
     }
 
-    private Host host() {
+    Host host() {
         return new Host(
                 OutputStream.nullOutputStream(),
                 OutputStream.nullOutputStream(),
@@ -181,16 +197,21 @@ final class TestTable implements Notices {
             decoder = reader.newDecoder();
         }
 
-        void poll() {
+        /** A chunk that no step has taken yet. */
+        Optional<Chunk> fetch() {
             try {
-                Chunk chunk = reader.poll(Duration.ofMillis(50));
-                if (chunk != null) {
-                    chunks.add(chunk);
-                    decoder.decode(chunk, (kind, row) -> rows.add(RowText.of(kind, layout, row)));
-                }
+                return Optional.ofNullable(reader.poll(Duration.ofMillis(50)));
             } catch (InterruptedException e) {
                 throw new AssertionError(e);
             }
+        }
+
+        void poll() {
+            fetch().ifPresent(chunk -> {
+                chunks.add(chunk);
+                reader.taken(chunk);
+                decoder.decode(chunk, (kind, row) -> rows.add(RowText.of(kind, layout, row)));
+            });
         }
 
         List<String> atLeast(int count) {

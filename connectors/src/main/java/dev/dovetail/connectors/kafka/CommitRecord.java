@@ -1,0 +1,90 @@
+package dev.dovetail.connectors.kafka;
+
+import java.util.Comparator;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The number of a job's last committed checkpoint, kept as the metadata of an offset, so that it commits with the
+ * output. The group is named after the job, so that no other job can overwrite it.
+ */
+final class CommitRecord {
+    /** Starts the metadata, and holds the version of its format. */
+    private static final String FORMAT = "dovetail:1:";
+
+    private final KafkaTable table;
+    private final String jobId;
+    private final ConsumerGroupMetadata group;
+
+    /** An offset must belong to a partition that exists. These are the first of each topic that the job writes. */
+    private final Set<TopicPartition> anchors = new LinkedHashSet<>();
+
+    /** Fails within seconds if the cluster does not answer. */
+    CommitRecord(List<KafkaTable> tables, String jobId) {
+        table = tables.get(0);
+        this.jobId = jobId;
+        KafkaConsumer<?, ?> consumer = consumer();
+        try {
+            group = consumer.groupMetadata();
+            Set<String> existing = consumer.listTopics(table.patience(Clients.START_PATIENCE)).keySet();
+            Stream.concat(
+                            tables.stream().flatMap(each -> each.topics().names().stream()),
+                            tables.stream()
+                                    .flatMap(each -> existing.stream().filter(each.topics()::include))
+                                    .sorted())
+                    .forEach(topic -> anchors.add(new TopicPartition(topic, 0)));
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+        if (anchors.isEmpty()) {
+            throw new Failures(table)
+                    .unavailable(
+                            KafkaOptions.TOPIC_PATTERN,
+                            "exactly-once delivery needs a topic of " + table.shown() + " to exist when the job starts",
+                            "create one that matches " + table.options().shown(KafkaOptions.TOPIC_PATTERN));
+        }
+    }
+
+    private KafkaConsumer<?, ?> consumer() {
+        return Clients.consumer(table, Map.of("group.id", "dovetail-" + jobId, "enable.auto.commit", "false"));
+    }
+
+    /** Adds the record to the producer's open transaction. */
+    void write(KafkaProducer<?, ?> producer, long checkpoint) {
+        producer.sendOffsetsToTransaction(
+                Map.of(anchors.iterator().next(), new OffsetAndMetadata(0, FORMAT + jobId + ":" + checkpoint)), group);
+    }
+
+    /** A consumer always asks with {@code requireStable}, so this waits for a transaction that is being settled. */
+    @Nullable
+    Long read(Duration patience) {
+        Pattern own = Pattern.compile(Pattern.quote(FORMAT + jobId) + ":(\\d{1,18})");
+        KafkaConsumer<?, ?> consumer = consumer();
+        try {
+            return consumer.committed(anchors, patience).values().stream()
+                    .filter(Objects::nonNull)
+                    .map(offset -> own.matcher(offset.metadata()))
+                    .filter(Matcher::matches)
+                    .map(parts -> Long.valueOf(parts.group(1)))
+                    .max(Comparator.naturalOrder())
+                    .orElse(null);
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.dovetail.connectors.kafka;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.checkpoint.SourcePosition;
+import dev.dovetail.core.checkpoint.StoredBytes;
+import java.util.TreeMap;
+import static java.util.stream.Collectors.joining;
+
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * What a checkpoint holds of a scan. docs/kafka.md gives the layout, which later releases must go on reading.
+ *
+ * @param topicIds lacks a topic whose cluster gives no ids
+ */
+record SavedScan(Map<String, Uuid> topicIds, Map<TopicPartition, Range> ranges) {
+    static final long NO_END = Long.MAX_VALUE;
+
+    private static final int VERSION = 1;
+
+    /** What is left to read of a partition. The end is exclusive. */
+    record Range(long next, long end) {
+        boolean isFinished() {
+            return next >= end;
+        }
+    }
+
+    static SavedScan decode(byte[] bytes) {
+        return StoredBytes.decode(bytes, VERSION, "Kafka offsets", in -> {
+            Map<String, Uuid> topicIds = new HashMap<>();
+            Map<TopicPartition, Range> ranges = new LinkedHashMap<>();
+            for (int topics = in.readInt(); topics > 0; topics--) {
+                String topic = StoredBytes.readText(in);
+                Uuid id = new Uuid(in.readLong(), in.readLong());
+                if (!id.equals(Uuid.ZERO_UUID)) {
+                    topicIds.put(topic, id);
+                }
+                for (int partitions = in.readInt(); partitions > 0; partitions--) {
+                    ranges.put(new TopicPartition(topic, in.readInt()), new Range(in.readLong(), in.readLong()));
+                }
+            }
+            return new SavedScan(topicIds, ranges);
+        });
+    }
+
+    SourcePosition encode() {
+        Map<String, Map<Integer, Range>> topics = new TreeMap<>();
+        ranges.forEach((partition, range) -> topics.computeIfAbsent(partition.topic(), name -> new TreeMap<>())
+                .put(partition.partition(), range));
+        byte[] bytes = StoredBytes.encode(VERSION, out -> {
+            out.writeInt(topics.size());
+            for (Map.Entry<String, Map<Integer, Range>> topic : topics.entrySet()) {
+                StoredBytes.writeText(out, topic.getKey());
+                Uuid id = topicIds.getOrDefault(topic.getKey(), Uuid.ZERO_UUID);
+                out.writeLong(id.getMostSignificantBits());
+                out.writeLong(id.getLeastSignificantBits());
+                out.writeInt(topic.getValue().size());
+                for (Map.Entry<Integer, Range> partition : topic.getValue().entrySet()) {
+                    out.writeInt(partition.getKey());
+                    out.writeLong(partition.getValue().next());
+                    out.writeLong(partition.getValue().end());
+                }
+            }
+        });
+        return new SourcePosition(bytes, describe(topics));
+    }
+
+    private static String describe(Map<String, Map<Integer, Range>> topics) {
+        if (topics.isEmpty()) {
+            return "no topic yet";
+        }
+        return topics.entrySet().stream()
+                .map(topic -> "topic " + Messages.quote(topic.getKey()) + " at offsets "
+                        + topic.getValue().values().stream()
+                                .map(range -> range.next() + (range.end() == NO_END ? "" : " of " + range.end()))
+                                .collect(joining(", ")))
+                .collect(joining("; "));
+    }
+}
