@@ -36,7 +36,9 @@ class KafkaResumeIT {
 
     private SourcePosition positionAfter(int rows) {
         try (Reading reading = table.read()) {
-            reading.atLeast(rows);
+            if (rows > 0) {
+                reading.atLeast(rows);
+            }
             return reading.reader.position();
         }
     }
