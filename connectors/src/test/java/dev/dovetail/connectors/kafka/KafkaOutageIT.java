@@ -1,5 +1,7 @@
 package dev.dovetail.connectors.kafka;
 
+import org.junit.jupiter.api.Timeout;
+
 import java.util.concurrent.CancellationException;
 import dev.dovetail.core.checkpoint.Checkpointing;
 import dev.dovetail.core.checkpoint.Transaction;
@@ -28,7 +30,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Uses a broker of its own, which it stops, and which creates topics on demand. */
+@Timeout(180)
 class KafkaOutageIT {
+    /** Keeps records in the producer until the broker has gone. One that finds it gone may take no more. */
+    private static final String LINGER = "600000";
+
     private static KafkaBroker broker;
 
     @BeforeAll
@@ -62,7 +68,7 @@ class KafkaOutageIT {
         // The buffer is too small for the rows, so that writing has to wait.
         TestTable sink = new TestTable(broker.address(), "through").with("properties.buffer.memory", "262144");
         TestTable abandoned =
-                new TestTable(broker.address(), "abandoned").with("properties.default.api.timeout.ms", "3000");
+                new TestTable(broker.address(), "abandoned").with("properties.default.api.timeout.ms", "3000").with("properties.linger.ms", LINGER);
 
         try (Reading reading = source.read();
                 Writing writing = sink.write();
@@ -70,11 +76,12 @@ class KafkaOutageIT {
                 Writing abandonedWriting = abandoned.write()) {
             writing.ids(0, 10);
             reading.atLeast(10);
+            abandonedWriting.ids(0, 3);
             broker.stop();
 
             var blockedWrite =
                     CompletableFuture.runAsync(() -> writing.ids(10, count), task -> new Thread(task).start());
-            assertThatThrownBy(abandonedWriting.ids(0, 3)::finish)
+            assertThatThrownBy(abandonedWriting::finish)
                     .isInstanceOf(UserException.class)
                     .hasMessageContaining("3 of the 3 records");
             assertAnInterruptEndsAPoll(abandonedReading.reader);
@@ -98,7 +105,7 @@ class KafkaOutageIT {
         broker.createTopic("committed", 1);
         broker.createTopic("interrupted", 1);
         TestTable patient = exactlyOnce("committed");
-        TestTable impatient = exactlyOnce("interrupted").with("properties.buffer.memory", "262144");
+        TestTable impatient = exactlyOnce("interrupted").with("properties.linger.ms", LINGER).with("properties.buffer.memory", "262144");
         Checkpointing first = new Checkpointing("first", Duration.ofSeconds(1));
         Checkpointing second = new Checkpointing("second", Duration.ofSeconds(1));
         try (Transaction transaction = begun(patient, first);
@@ -106,7 +113,7 @@ class KafkaOutageIT {
                 Writing writing = patient.write(first);
                 Writing abandonedWriting = impatient.write(second)) {
             writing.ids(0, 10).writer().prepare(false);
-            abandonedWriting.ids(0, 10).writer().prepare(false);
+            abandonedWriting.ids(0, 10);
             broker.stop();
 
             var commit = CompletableFuture.runAsync(
