@@ -64,8 +64,12 @@ final class KafkaOptions {
             Option.duration("scan.watermark.alignment.max-drift"),
             Option.duration("scan.watermark.alignment.update-interval"));
 
-    static final List<Option<?>> SINK_TUNING = List.of(
-            Option.number("sink.parallelism", 1, Integer.MAX_VALUE), Option.text("sink.transaction-naming-strategy"));
+    private static final Option<Long> SINK_PARALLELISM = Option.number("sink.parallelism", 1, Integer.MAX_VALUE);
+    private static final Option<String> NAMING = Option.text("sink.transaction-naming-strategy");
+    private static final Option<Long> BUFFER_ROWS = Option.number("sink.buffer-flush.max-rows", 0, Integer.MAX_VALUE);
+    private static final Option<Duration> BUFFER_INTERVAL = Option.duration("sink.buffer-flush.interval");
+
+    static final List<Option<?>> SINK_TUNING = List.of(SINK_PARALLELISM, NAMING, BUFFER_ROWS, BUFFER_INTERVAL);
 
     private static final List<Option<?>> COMMON = List.of(
             TOPIC,
@@ -83,10 +87,14 @@ final class KafkaOptions {
             BOUNDED_OFFSETS,
             DISCOVERY_INTERVAL,
             GUARANTEE,
-            TRANSACTION_PREFIX);
+            TRANSACTION_PREFIX,
+            SINK_PARALLELISM,
+            NAMING);
 
     static final List<Option<?>> ALL =
             withCommon(List.of(KEY_FIELDS, STARTUP_MODE, STARTUP_MILLIS, STARTUP_OFFSETS, PARTITIONER, SEMANTIC));
+
+    static final List<Option<?>> UPSERT = withCommon(List.of(BUFFER_ROWS, BUFFER_INTERVAL));
 
     private KafkaOptions() {}
 
@@ -96,7 +104,7 @@ final class KafkaOptions {
     }
 
     private static List<Option<?>> withCommon(List<Option<?>> own) {
-        return Stream.of(COMMON, SCAN_TUNING, SINK_TUNING, own)
+        return Stream.of(COMMON, SCAN_TUNING, own)
                 .flatMap(List::stream)
                 .toList();
     }

@@ -82,7 +82,12 @@ final class KafkaSink implements TableSink {
 
     @Override
     public boolean acceptsUpdates() {
-        return !table.value().format().insertOnly();
+        return table.upserts() || !table.value().format().insertOnly();
+    }
+
+    @Override
+    public boolean upserts() {
+        return table.upserts();
     }
 
     @Override

@@ -22,18 +22,23 @@ final class KafkaSource implements TableSource {
 
     KafkaSource(KafkaTable table) {
         this.table = table;
-        start = Boundary.start(table);
+        start = table.upserts() ? new Boundary.Earliest() : Boundary.start(table);
         end = Boundary.end(table);
         // The formats check their options and types.
-        table.value().reading(table.allColumns());
+        table.value().reading(table.allColumns(), List.of());
         if (table.key() != null) {
-            table.key().reading(table.allColumns());
+            table.key().reading(table.allColumns(), List.of());
         }
     }
 
     @Override
     public boolean insertOnly() {
-        return table.value().format().insertOnly();
+        return !table.upserts() && table.value().format().insertOnly();
+    }
+
+    @Override
+    public boolean upserts() {
+        return table.upserts();
     }
 
     @Override
@@ -43,7 +48,7 @@ final class KafkaSource implements TableSource {
 
     @Override
     public Map<String, DataType> metadata() {
-        return Metadata.readable();
+        return Metadata.readable(table.value().format());
     }
 
     /** The start is left out: once there is a position it has no say, so it may be edited. */

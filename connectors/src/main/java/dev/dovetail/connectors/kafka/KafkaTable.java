@@ -1,5 +1,8 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.UserException;
+
 import dev.dovetail.core.error.Notices;
 import static java.util.stream.Collectors.joining;
 
@@ -27,34 +30,59 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a source and a sink share: the topics, and how the columns are spread over a message's key and value. */
+/**
+ * What a source and a sink share: the topics, and how the columns are spread over a message's key and value.
+ *
+ * @param upserts whether a message sets the row of its key, or deletes it by having no value
+ */
 record KafkaTable(
         String name,
         DataType columns,
         Options options,
         Topics topics,
         @Nullable MessagePart key,
-        MessagePart value) {
+        MessagePart value,
+        boolean upserts) {
 
     static KafkaTable of(Table table, Plugins plugins) {
+        Options options = table.options();
+        if (options.has(KEY_FIELDS) && !options.has(KEY_FORMAT)) {
+            throw options.invalid(KEY_FIELDS, "needs 'key.format'", "add it, such as 'key.format' = 'json'");
+        }
+        MessagePart key = options.has(KEY_FORMAT) ? key(table, plugins, options.get(KEY_FIELDS)) : null;
+        return of(table, plugins, key, false);
+    }
+
+    static KafkaTable ofUpserts(Table table, Plugins plugins) {
+        if (table.primaryKey().isEmpty()) {
+            throw new UserException(
+                    ErrorCode.INVALID_QUERY,
+                    table.position(),
+                    "table " + Messages.quote(table.name()) + " has no primary key, which 'upsert-kafka' needs",
+                    "declare PRIMARY KEY (...) NOT ENFORCED on the columns of the messages' key");
+        }
+        if (!plugins.format(table.options(), VALUE_FORMAT).insertOnly()) {
+            throw table.options()
+                    .invalid(
+                            VALUE_FORMAT,
+                            "cannot be a changelog format",
+                            "use a plain format, such as 'json', or the connector 'kafka'");
+        }
+        return of(table, plugins, key(table, plugins, table.primaryKey()), true);
+    }
+
+    private static KafkaTable of(Table table, Plugins plugins, @Nullable MessagePart key, boolean upserts) {
         Options options = table.options();
         Topics topics = Topics.of(options);
         if (options.get(KafkaOptions.SERVERS).isBlank()) {
             throw options.invalid(
                     KafkaOptions.SERVERS, "is empty", "give a broker's address, such as 'localhost:9092'");
         }
-        MessagePart key = key(table, plugins);
-        return new KafkaTable(table.name(), table.columns(), options, topics, key, value(table, plugins, key));
+        return new KafkaTable(table.name(), table.columns(), options, topics, key, value(table, plugins, key), upserts);
     }
 
-    private static @Nullable MessagePart key(Table table, Plugins plugins) {
+    private static MessagePart key(Table table, Plugins plugins, List<String> keyColumns) {
         Options options = table.options();
-        if (!options.has(KEY_FORMAT)) {
-            if (options.has(KEY_FIELDS)) {
-                throw options.invalid(KEY_FIELDS, "needs 'key.format'", "add it, such as 'key.format' = 'json'");
-            }
-            return null;
-        }
         FormatFactory format = plugins.format(options, KEY_FORMAT);
         if (!format.insertOnly()) {
             throw options.invalid(KEY_FORMAT, "cannot be a changelog format", "use a plain format, such as 'json'");
@@ -69,7 +97,7 @@ record KafkaTable(
         List<String> names = table.columns().fieldNames();
         List<Integer> columns = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
-        for (String name : options.get(KEY_FIELDS)) {
+        for (String name : keyColumns) {
             int column = names.indexOf(name);
             if (column < 0) {
                 throw options.invalid(
@@ -79,8 +107,8 @@ record KafkaTable(
             }
             if (!name.startsWith(prefix)) {
                 throw options.invalid(
-                        KEY_FIELDS,
-                        "names " + Messages.quote(name) + ", which lacks the prefix " + options.shown(KEY_PREFIX),
+                        KEY_PREFIX,
+                        "does not fit the key: " + Messages.quote(name) + " lacks the prefix " + options.shown(KEY_PREFIX),
                         "every column of the key must start with 'key.fields-prefix'");
             }
             columns.add(column);
@@ -88,7 +116,7 @@ record KafkaTable(
                     new Field(name.substring(prefix.length()), table.columns().fieldType(column)));
         }
         return new MessagePart(
-                table.name(), format, plugins.formatOptions(options, KEY_FORMAT), columns, DataType.row(fields));
+                table, format, plugins.formatOptions(options, KEY_FORMAT), columns, DataType.row(fields));
     }
 
     private static MessagePart value(Table table, Plugins plugins, @Nullable MessagePart key) {
@@ -103,7 +131,7 @@ record KafkaTable(
                 .boxed()
                 .toList();
         return new MessagePart(
-                table.name(),
+                table,
                 plugins.format(options, formatOption),
                 plugins.formatOptions(options, formatOption),
                 columns,

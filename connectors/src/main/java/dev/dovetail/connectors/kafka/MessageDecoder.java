@@ -1,5 +1,7 @@
 package dev.dovetail.connectors.kafka;
 
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.core.connector.Chunk;
@@ -27,17 +29,27 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows of a record's value, key and metadata. A record without a value, a tombstone, gives none. */
+/**
+ * Makes rows of a record's value, key and metadata. A record without a value, a tombstone, deletes its key in an upsert
+ * table, and gives no row in any other.
+ */
 final class MessageDecoder implements ChunkDecoder {
+    private final boolean upserts;
     private final Decoder valueDecoder;
     private final Placement valueFields;
 
-    /** Null when the value holds every column that is wanted. */
+    /** Null when no record's key is read. */
     private final @Nullable Decoder keyDecoder;
 
     private final Placement keyFields;
+
+    /** Whether a key holds columns that the value lacks. If not, only a tombstone's is read. */
+    private final boolean keyAddsColumns;
+
+    /** The record's own metadata, and where each goes in the row. */
     private final Metadata[] metadata;
-    private final int firstMetadataField;
+
+    private final int[] metadataFields;
     private final RowBuilder builder;
 
     private final Slice bytes = new Slice();
@@ -52,56 +64,40 @@ final class MessageDecoder implements ChunkDecoder {
         keyRows.write(row);
     };
 
-    private MessageDecoder(
-            Decoder valueDecoder,
-            Placement valueFields,
-            @Nullable Decoder keyDecoder,
-            Placement keyFields,
-            List<Field> metadata,
-            RowLayout layout) {
-        this.valueDecoder = valueDecoder;
-        this.valueFields = valueFields;
-        this.keyDecoder = keyDecoder;
-        this.keyFields = keyFields;
-        this.metadata = metadata.stream().map(Metadata::of).toArray(Metadata[]::new);
-        firstMetadataField = layout.fieldCount() - metadata.size();
-        builder = new RowBuilder(layout);
+    private MessageDecoder(RowParts parts, Notices notices) {
+        upserts = parts.upserts;
+        valueDecoder = parts.valueFormat.newDecoder(Framing.MESSAGE, notices);
+        valueFields = parts.valueFields;
+        keyDecoder = parts.keyFormat == null ? null : parts.keyFormat.newDecoder(Framing.MESSAGE, notices);
+        keyFields = parts.keyFields;
+        keyAddsColumns = parts.keyAddsColumns;
+        metadataFields = parts.metadataFields;
+        metadata = IntStream.of(metadataFields)
+                .mapToObj(field -> Metadata.of(parts.layout.type().fields().get(field)))
+                .toArray(Metadata[]::new);
+        builder = new RowBuilder(parts.layout);
     }
 
     static Supplier<ChunkDecoder> supplier(
             KafkaTable table, List<Integer> columns, List<Field> metadata, Notices notices) {
-        List<Integer> fromValue = table.value().held(columns);
-        // As in Flink, a column that both parts hold is read from the value.
-        List<Integer> rest =
-                columns.stream().filter(column -> !fromValue.contains(column)).toList();
-        MessagePart key = rest.isEmpty() ? null : table.key();
-        ReadFormat valueFormat = table.value().reading(columns);
-        ReadFormat keyFormat = key == null ? null : key.reading(rest);
-        Placement valueFields = new Placement(table, fromValue, columns);
-        Placement keyFields = new Placement(table, key == null ? List.of() : key.held(rest), columns);
-        RowLayout layout = table.layout(columns, metadata);
-        return () -> new MessageDecoder(
-                valueFormat.newDecoder(Framing.MESSAGE, notices),
-                valueFields,
-                keyFormat == null ? null : keyFormat.newDecoder(Framing.MESSAGE, notices),
-                keyFields,
-                metadata,
-                layout);
+        RowParts parts = new RowParts(table, columns, metadata);
+        return () -> new MessageDecoder(parts, notices);
     }
 
     @Override
     public void decode(Chunk chunk, ChangeConsumer out) {
         RecordChunk records = (RecordChunk) chunk;
-        Assembler assembler = keyDecoder == null && metadata.length == 0 ? null : new Assembler(records, out);
+        ChangeConsumer rows = upserts ? (kind, row) -> out.accept(ChangeKind.UPDATE_AFTER, row) : out;
+        Assembler assembler = new Assembler(records);
+        boolean valueIsRow = !keyAddsColumns && metadata.length == 0;
         for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records.records()) {
-            if (record.value() == null) {
-                continue;
-            }
-            if (assembler != null) {
-                assembler.begin(record);
-            }
             try {
-                valueDecoder.decode(wrap(record.value()), assembler == null ? out : assembler);
+                if (record.value() != null) {
+                    ChangeConsumer values = valueIsRow ? rows : assembler.begin(record, keyAddsColumns, rows);
+                    valueDecoder.decode(wrap(record.value()), values);
+                } else if (upserts) {
+                    assembler.begin(record, true, out).delete();
+                }
             } catch (BadRecordException e) {
                 throw e.at(place(records, record));
             }
@@ -119,40 +115,53 @@ final class MessageDecoder implements ChunkDecoder {
     /** Joins each row of a value to the record's key and metadata. */
     private final class Assembler implements ChangeConsumer {
         private final RecordChunk chunk;
-        private final ChangeConsumer out;
         private final Slice topic;
         private ConsumerRecord<ByteBuffer, ByteBuffer> record;
+        private ChangeConsumer out = (kind, row) -> {};
 
-        Assembler(RecordChunk chunk, ChangeConsumer out) {
+        Assembler(RecordChunk chunk) {
             this.chunk = chunk;
-            this.out = out;
             topic = Slice.of(chunk.partition().topic().getBytes(UTF_8));
             record = chunk.records().get(0);
         }
 
-        void begin(ConsumerRecord<ByteBuffer, ByteBuffer> next) {
+        Assembler begin(ConsumerRecord<ByteBuffer, ByteBuffer> next, boolean withKey, ChangeConsumer rows) {
             record = next;
+            out = rows;
             keyRows.clear();
-            if (keyDecoder != null && next.key() != null) {
+            if (withKey && keyDecoder != null && next.key() != null) {
                 try {
                     keyDecoder.decode(wrap(next.key()), keepKey);
                 } catch (BadRecordException e) {
                     throw e.at("the key at " + place(chunk, next));
                 }
             }
+            return this;
         }
 
         @Override
         public void accept(ChangeKind kind, Slice value) {
-            if (keyRows.size() == 0) {
-                if (keyFields.required != null) {
-                    throw new BadRecordException(
-                            0,
-                            "the record has no key, but column " + Messages.quote(keyFields.required) + " is NOT NULL",
-                            "let the column be NULL, or give every record a key");
-                }
+            if (keyRows.size() > 0) {
+                emitForEachKey(kind, value);
+            } else if (keyAddsColumns && keyFields.required != null) {
+                throw new BadRecordException(
+                        0,
+                        "the record has no key, but column " + Messages.quote(keyFields.required) + " is NOT NULL",
+                        upserts ? "give every record a key" : "let the column be NULL, or give every record a key");
+            } else {
                 emit(kind, null, value);
             }
+        }
+
+        void delete() {
+            if (record.key() == null) {
+                throw new BadRecordException(
+                        0, "the record has neither a key nor a value", "a tombstone needs the key that it deletes");
+            }
+            emitForEachKey(ChangeKind.DELETE, null);
+        }
+
+        private void emitForEachKey(ChangeKind kind, @Nullable Slice value) {
             for (int at = 0; at < keyRows.size(); ) {
                 int length = Bytes.getInt(keyRows.array(), at);
                 emit(kind, view.wrap(keyRows.array(), at + Integer.BYTES, length), value);
@@ -160,14 +169,16 @@ final class MessageDecoder implements ChunkDecoder {
             }
         }
 
-        private void emit(ChangeKind kind, @Nullable Slice key, Slice value) {
+        private void emit(ChangeKind kind, @Nullable Slice key, @Nullable Slice value) {
             builder.begin();
             if (key != null) {
                 keyFields.copy(key, builder);
             }
-            valueFields.copy(value, builder);
+            if (value != null) {
+                valueFields.copy(value, builder);
+            }
             for (int i = 0; i < metadata.length; i++) {
-                setMetadata(firstMetadataField + i, metadata[i]);
+                setMetadata(metadataFields[i], metadata[i]);
             }
             out.accept(kind, builder.finish());
         }
@@ -209,30 +220,5 @@ final class MessageDecoder implements ChunkDecoder {
                     "its producer must give milliseconds");
         }
         return millis * 1000;
-    }
-
-    /** Where the fields that a format decodes go in the scan's row. */
-    private static final class Placement {
-        private final RowLayout layout;
-        private final int[] targets;
-
-        /** A column among them that cannot be NULL, if there is one. */
-        private final @Nullable String required;
-
-        Placement(KafkaTable table, List<Integer> decoded, List<Integer> scanned) {
-            layout = table.layout(decoded, List.of());
-            targets = decoded.stream().mapToInt(scanned::indexOf).toArray();
-            required = layout.type().fields().stream()
-                    .filter(field -> !field.type().nullable())
-                    .map(Field::name)
-                    .findFirst()
-                    .orElse(null);
-        }
-
-        void copy(Slice row, RowBuilder builder) {
-            for (int field = 0; field < targets.length; field++) {
-                builder.copyField(targets[field], layout, row, field);
-            }
-        }
     }
 }

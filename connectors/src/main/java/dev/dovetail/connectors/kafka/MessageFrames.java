@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * key, the value and a row of the metadata columns, each after its length. A part that the table lacks is left out.
  */
 final class MessageFrames {
+    /** Stands in place of the length of a tombstone's value. */
+    private static final int NO_VALUE = -1;
+
     private final KafkaTable table;
     private final @Nullable WriteFormat keyFormat;
     private final WriteFormat valueFormat;
@@ -62,26 +65,50 @@ final class MessageFrames {
     Encoder newEncoder() {
         List<Encoder> parts = new ArrayList<>();
         if (keyFormat != null) {
-            Encoder key = keyFormat.newEncoder(Framing.MESSAGE);
-            parts.add(projected(
-                    requireNonNull(table.key()).columns(),
-                    (kind, row, out) -> key.encode(ChangeKind.INSERT, row, out)));
+            parts.add(sized(projected(requireNonNull(table.key()).columns(), asInserts(keyFormat))));
         }
-        parts.add(projected(table.value().columns(), valueFormat.newEncoder(Framing.MESSAGE)));
+        parts.add(valueEncoder());
         if (metadataLayout.fieldCount() > 0) {
             List<Integer> fields = IntStream.range(table.columns().fields().size(), rowLayout.fieldCount())
                     .boxed()
                     .toList();
-            parts.add(projected(fields, (kind, row, out) -> out.write(row)));
+            parts.add(sized(projected(fields, (kind, row, out) -> out.write(row))));
         }
         Encoder[] encoders = parts.toArray(Encoder[]::new);
         return (kind, row, out) -> {
             for (Encoder encoder : encoders) {
-                int lengthAt = out.size();
-                out.writeInt(0);
                 encoder.encode(kind, row, out);
-                Bytes.putInt(out.array(), lengthAt, out.size() - lengthAt - Integer.BYTES);
             }
+        };
+    }
+
+    private Encoder valueEncoder() {
+        List<Integer> columns = table.value().columns();
+        if (!table.upserts()) {
+            return sized(projected(columns, valueFormat.newEncoder(Framing.MESSAGE)));
+        }
+        Encoder value = sized(projected(columns, asInserts(valueFormat)));
+        return (kind, row, out) -> {
+            if (kind.isAdd()) {
+                value.encode(kind, row, out);
+            } else {
+                out.writeInt(NO_VALUE);
+            }
+        };
+    }
+
+    private static Encoder asInserts(WriteFormat format) {
+        Encoder encoder = format.newEncoder(Framing.MESSAGE);
+        return (kind, row, out) -> encoder.encode(ChangeKind.INSERT, row, out);
+    }
+
+    /** Puts the length before what the encoder writes. */
+    private static Encoder sized(Encoder encoder) {
+        return (kind, row, out) -> {
+            int lengthAt = out.size();
+            out.writeInt(0);
+            encoder.encode(kind, row, out);
+            Bytes.putInt(out.array(), lengthAt, out.size() - lengthAt - Integer.BYTES);
         };
     }
 
@@ -108,7 +135,9 @@ final class MessageFrames {
         Slice view = new Slice();
         while (rest.length() > 0) {
             byte[] key = keyFormat == null ? null : next(rest, part).toByteArray();
-            byte[] value = next(rest, part).toByteArray();
+            boolean tombstone = Bytes.getInt(rest.array(), rest.offset()) == NO_VALUE;
+            next(rest, part);
+            byte[] value = tombstone ? null : part.toByteArray();
             if (metadataLayout.fieldCount() > 0) {
                 next(rest, part);
             }
@@ -118,7 +147,7 @@ final class MessageFrames {
     }
 
     private static Slice next(Slice rest, Slice part) {
-        part.wrap(rest.array(), rest.offset() + Integer.BYTES, Bytes.getInt(rest.array(), rest.offset()));
+        part.wrap(rest.array(), rest.offset() + Integer.BYTES, Math.max(Bytes.getInt(rest.array(), rest.offset()), 0));
         rest.wrap(rest.array(), part.end(), rest.end() - part.end());
         return part;
     }

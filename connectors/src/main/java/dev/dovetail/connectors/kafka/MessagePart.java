@@ -1,5 +1,7 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.plan.Table;
+
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.ReadFormat;
 import dev.dovetail.core.format.ReadRequest;
@@ -14,16 +16,11 @@ import java.util.List;
  * @param columns for each field of the type, its index among the table's columns
  * @param type the ROW that the format sees
  */
-record MessagePart(String table, FormatFactory format, Options formatOptions, List<Integer> columns, DataType type) {
-    /** Prepares to decode those of these columns that the part holds, in the order of {@link #held}. */
-    ReadFormat reading(List<Integer> wanted) {
-        return format.reading(new ReadRequest(
-                table,
-                type,
-                held(wanted).stream().map(columns::indexOf).toList(),
-                List.of(),
-                List.of(),
-                formatOptions));
+record MessagePart(Table table, FormatFactory format, Options formatOptions, List<Integer> columns, DataType type) {
+    /** Prepares to decode those of these columns that the part holds, in the order of {@link #held}, then the metadata. */
+    ReadFormat reading(List<Integer> wanted, List<String> metadata) {
+        List<Integer> fields = held(wanted).stream().map(columns::indexOf).toList();
+        return format.reading(new ReadRequest(table.name(), type, fields, metadata, table.primaryKey(), formatOptions));
     }
 
     List<Integer> held(List<Integer> wanted) {
@@ -31,6 +28,6 @@ record MessagePart(String table, FormatFactory format, Options formatOptions, Li
     }
 
     WriteFormat writing() {
-        return format.writing(table, type, formatOptions);
+        return format.writing(table.name(), type, formatOptions);
     }
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.format.FormatFactory;
+
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
@@ -19,15 +21,19 @@ enum Metadata {
     TIMESTAMP_TYPE,
     HEADERS;
 
+    /** Starts the keys of the metadata that the value's format offers. */
+    static final String VALUE_PREFIX = "value.";
+
     static Metadata of(Field column) {
         return valueOf(column.name().toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
-    static Map<String, DataType> readable() {
+    static Map<String, DataType> readable(FormatFactory valueFormat) {
         Map<String, DataType> types = new LinkedHashMap<>();
         for (Metadata column : values()) {
             types.put(Option.spelling(column), column.type().withNullable(column == LEADER_EPOCH));
         }
+        valueFormat.metadata().forEach((key, type) -> types.put(VALUE_PREFIX + key, type));
         return types;
     }
 

@@ -1,5 +1,8 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.plan.Table;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -78,6 +81,31 @@ class KafkaOptionsTest {
             """)
     void refusesForWriting(String changes, String words) {
         assertRefused(table(changes)::sink, words);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            key.format        |                 | 'key.format' is missing
+            value.format      |                 | 'value.format' is missing
+            key.fields        | id              | unknown option 'key.fields'
+            scan.startup.mode | earliest-offset | unknown option 'scan.startup.mode'
+            sink.partitioner  | fixed           | unknown option 'sink.partitioner'
+            """)
+    void refusesForUpserts(String key, String value, String words) {
+        TestTable table = new TestTable("never-opened", "orders").upserts();
+        TestTable changed = value == null ? table.without(key) : table.with(key, value);
+        assertRefused(changed::source, words);
+        assertRefused(changed::sink, words);
+    }
+
+    @Test
+    void upsertsNeedAPrimaryKey() {
+        Table keyed = new TestTable("never-opened", "orders").upserts().table();
+        Table keyless = new Table("t", keyed.columns(), List.of(), List.of(), keyed.options());
+
+        assertThat(Plugins.load().source(keyed).upserts()).isTrue();
+        assertThat(Plugins.load().sink(keyed).upserts()).isTrue();
+        assertRefused(() -> Plugins.load().source(keyless), "has no primary key");
     }
 
     private static void assertRefused(Runnable check, String words) {

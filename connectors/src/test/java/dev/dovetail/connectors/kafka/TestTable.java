@@ -81,6 +81,12 @@ final class TestTable implements Notices {
         return this;
     }
 
+    /** Makes it an upsert-kafka table, whose key is its first column. */
+    TestTable upserts() {
+        without("format").without("scan.startup.mode");
+        return with("connector", "upsert-kafka").with("key.format", "json").with("value.format", "json");
+    }
+
     TestTable bounded() {
         return with("scan.bounded.mode", "latest-offset");
     }
@@ -232,20 +238,24 @@ final class TestTable implements Notices {
 
     record Writing(SinkWriter writer, Encoder encoder, RowBuilder builder) implements AutoCloseable {
         Writing row(Object... values) {
-            return rows(List.of(Arrays.asList(values)));
+            return change(ChangeKind.INSERT, values);
+        }
+
+        Writing change(ChangeKind kind, Object... values) {
+            return rows(kind, List.of(Arrays.asList(values)));
         }
 
         /** Writes the rows with these ids, the end being exclusive, as one step. */
         Writing ids(int from, int to) {
-            return rows(IntStream.range(from, to)
+            return rows(ChangeKind.INSERT, IntStream.range(from, to)
                     .mapToObj(id -> List.<Object>of(id, "n" + id))
                     .toList());
         }
 
-        private Writing rows(List<List<Object>> rows) {
+        private Writing rows(ChangeKind kind, List<List<Object>> rows) {
             ByteWriter out = new ByteWriter();
             out.writeByte(0); // the runtime's buffers do not start with the sink's bytes
-            rows.forEach(values -> encoder.encode(ChangeKind.INSERT, Values.writeRow(builder, values), out));
+            rows.forEach(values -> encoder.encode(kind, Values.writeRow(builder, values), out));
             writer.write(new Slice().wrap(out.array(), 1, out.size() - 1));
             writer.endStep();
             return this;

@@ -1,0 +1,52 @@
+package dev.dovetail.connectors.kafka;
+
+import java.util.ArrayList;
+import dev.dovetail.core.type.Field;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.row.RowLayout;
+
+/** Which part of a record gives each field of the scan's row. A scan's decoders share it. */
+final class RowParts {
+    final boolean upserts;
+    final RowLayout layout;
+    final ReadFormat valueFormat;
+    final Placement valueFields;
+    final @Nullable ReadFormat keyFormat;
+    final Placement keyFields;
+    final boolean keyAddsColumns;
+    final int[] metadataFields;
+
+    RowParts(KafkaTable table, List<Integer> columns, List<Field> metadata) {
+        upserts = table.upserts();
+        layout = table.layout(columns, metadata);
+        List<Integer> fromValue = table.value().held(columns);
+        List<Integer> valueTargets =
+                new ArrayList<>(fromValue.stream().map(columns::indexOf).toList());
+        List<String> formatMetadata = new ArrayList<>();
+        IntStream.Builder own = IntStream.builder();
+        for (int i = 0; i < metadata.size(); i++) {
+            String name = metadata.get(i).name();
+            if (name.startsWith(Metadata.VALUE_PREFIX)) {
+                formatMetadata.add(name.substring(Metadata.VALUE_PREFIX.length()));
+                valueTargets.add(columns.size() + i);
+            } else {
+                own.add(columns.size() + i);
+            }
+        }
+        metadataFields = own.build().toArray();
+        valueFormat = table.value().reading(columns, formatMetadata);
+        valueFields = new Placement(layout, valueTargets);
+
+        // As in Flink, a column that both parts hold is read from the value.
+        List<Integer> rest =
+                columns.stream().filter(column -> !fromValue.contains(column)).toList();
+        keyAddsColumns = !rest.isEmpty();
+        MessagePart key = keyAddsColumns || upserts ? table.key() : null;
+        List<Integer> fromKey = key == null ? List.of() : key.held(upserts ? columns : rest);
+        keyFormat = key == null ? null : key.reading(fromKey, List.of());
+        keyFields = new Placement(layout, fromKey.stream().map(columns::indexOf).toList());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.dovetail.connectors.kafka;
+
+import dev.dovetail.core.connector.ConnectorFactory;
+import java.util.List;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.connector.TableSource;
+
+/** Reads and writes topics that hold a table's latest row under each primary key, and a tombstone for a deleted one. */
+public final class UpsertKafkaConnector implements ConnectorFactory {
+    @Override
+    public String name() {
+        return "upsert-kafka";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return KafkaOptions.UPSERT;
+    }
+
+    @Override
+    public List<Option<String>> formatOptions() {
+        return List.of(KafkaOptions.VALUE_FORMAT, KafkaOptions.KEY_FORMAT);
+    }
+
+    @Override
+    public TableSource source(Table table, Plugins plugins) {
+        return new KafkaSource(KafkaTable.ofUpserts(table, plugins));
+    }
+
+    @Override
+    public TableSink sink(Table table, Plugins plugins) {
+        return new KafkaSink(KafkaTable.ofUpserts(table, plugins));
+    }
+}
