@@ -1,21 +1,21 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.formats.text.Base64Text;
-import java.math.BigInteger;
+import dev.dovetail.core.option.Options;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Bytes;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.formats.json.FixedReader;
 import dev.dovetail.formats.json.JsonStrings;
 import dev.dovetail.formats.json.JsonSyntax;
 import dev.dovetail.formats.json.KeyScanner;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.Options;
+import dev.dovetail.formats.text.Base64Text;
 import dev.dovetail.formats.text.ScalarReader;
 import dev.dovetail.formats.text.ScalarWriter;
 import dev.dovetail.formats.text.TimestampStyle;
-import dev.dovetail.core.type.TypeKind;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The fast path of {@link Base64Decimals}. */
 final class Base64DecimalReader extends FixedReader {
@@ -100,7 +100,7 @@ final class Base64DecimalReader extends FixedReader {
             high = high << Byte.SIZE | low >>> (Long.SIZE - Byte.SIZE);
             low = low << Byte.SIZE | (bigEndian[index] & 0xFF);
         }
-        boolean fits = isDecimal && scale == columnScale
+        boolean fits = (isDecimal && scale == columnScale)
                 ? copy(high, low, row, slot)
                 : high == low >> 63 && convert(low, scale, row, slot);
         return fits ? end : UNSURE;

@@ -1,15 +1,14 @@
 package dev.dovetail.formats.cdc;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.dovetail.formats.text.Column;
 import dev.dovetail.formats.json.JsonNode;
 import dev.dovetail.formats.json.JsonTrees;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import dev.dovetail.formats.text.Column;
 import dev.dovetail.formats.text.ScalarParser;
-
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Base64;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Defines Kafka Connect's decimals: the unscaled value in big-endian two's complement, as Base64. The scale is in the

@@ -1,7 +1,7 @@
 package dev.dovetail.formats.cdc;
 
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Canal and Maxwell both send the row as {@code data}, and the changed columns' former values as {@code old}.
@@ -10,7 +10,11 @@ import java.util.regex.Pattern;
  * @param databases matches the databases that are read, if not all are
  * @param tables likewise
  */
-record BinlogDialect(Operations operations, boolean batched, @Nullable Pattern databases, @Nullable Pattern tables) {
+record BinlogDialect(
+        Operations operations,
+        boolean batched,
+        @Nullable Pattern databases,
+        @Nullable Pattern tables) {
     static final String DATA = "data";
     static final String OLD = "old";
     static final String DATABASE = "database";

@@ -1,16 +1,15 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.json.JsonDecoder;
 import dev.dovetail.formats.json.JsonSyntax;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.option.Option;
-import dev.dovetail.core.option.Options;
 import java.util.regex.Pattern;
-
 import java.util.regex.PatternSyntaxException;
 
 /** {@code 'format' = 'canal-json'}. */
@@ -23,8 +22,18 @@ public final class CanalFormat extends ChangeLogFormat {
                     Operation.DELETE, List.of("DELETE"),
                     Operation.TRUNCATE, List.of("TRUNCATE"),
                     Operation.DROP, List.of("ERASE"),
-                    Operation.NONE, List.of(
-                            "CREATE", "ALTER", "RENAME", "CINDEX", "DINDEX", "QUERY", "GTID", "XACOMMIT", "XAROLLBACK", "MHEARTBEAT")));
+                    Operation.NONE,
+                            List.of(
+                                    "CREATE",
+                                    "ALTER",
+                                    "RENAME",
+                                    "CINDEX",
+                                    "DINDEX",
+                                    "QUERY",
+                                    "GTID",
+                                    "XACOMMIT",
+                                    "XAROLLBACK",
+                                    "MHEARTBEAT")));
 
     private static final Option<Pattern> DATABASES = Option.of("database.include", CanalFormat::pattern);
     private static final Option<Pattern> TABLES = Option.of("table.include", CanalFormat::pattern);

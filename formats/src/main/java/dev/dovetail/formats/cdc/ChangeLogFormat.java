@@ -1,27 +1,28 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.formats.text.Column;
-import dev.dovetail.core.type.DataType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.Decoder;
 import dev.dovetail.core.format.Encoder;
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.format.ReadFormat;
+import dev.dovetail.core.format.ReadRequest;
+import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.json.JsonDecoder;
 import dev.dovetail.formats.json.JsonFormat;
 import dev.dovetail.formats.json.JsonOptions;
+import dev.dovetail.formats.text.Column;
 import dev.dovetail.formats.text.Lines;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.option.Option;
-import dev.dovetail.core.option.Options;
-import dev.dovetail.core.format.ReadFormat;
-import dev.dovetail.core.format.ReadRequest;
-import dev.dovetail.core.row.Slice;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.format.WriteFormat;
 
 /** What the three tools' formats share: json's options and values, inside a message that says what has happened. */
 abstract class ChangeLogFormat implements FormatFactory {

@@ -1,10 +1,10 @@
 package dev.dovetail.formats.cdc;
 
+import dev.dovetail.core.format.ReadRequest;
+import dev.dovetail.core.option.Options;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import java.util.List;
-import dev.dovetail.core.option.Options;
-import dev.dovetail.core.format.ReadRequest;
 
 /**
  * A table whose change log is read.
@@ -30,7 +30,8 @@ record ChangeTable(
                 row,
                 key.isEmpty() ? row : nullableExcept(key, row),
                 request.metadata().stream()
-                        .flatMap(wanted -> offered.stream().filter(field -> field.key().equals(wanted)))
+                        .flatMap(wanted ->
+                                offered.stream().filter(field -> field.key().equals(wanted)))
                         .toList(),
                 !key.isEmpty(),
                 key.stream().filter(request.columns().fieldNames()::contains).toList(),

@@ -1,18 +1,18 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.formats.text.Column;
+import dev.dovetail.core.option.Options;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.json.FixedReader;
-import java.util.HashMap;
 import dev.dovetail.formats.json.JsonNode;
 import dev.dovetail.formats.json.JsonSyntax;
 import dev.dovetail.formats.json.JsonTrees;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.Options;
+import dev.dovetail.formats.json.Spelling;
+import dev.dovetail.formats.text.Column;
 import dev.dovetail.formats.text.ScalarParser;
 import dev.dovetail.formats.text.ScalarWriter;
-import dev.dovetail.formats.json.Spelling;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How Debezium spells a value, given what the message's Kafka Connect schema says of it. A column that is declared as a
@@ -22,7 +22,10 @@ import dev.dovetail.formats.json.Spelling;
  * @param scale that of a Base64 decimal, if the schema says it is one
  */
 record ConnectSchema(
-        @Nullable Epoch epoch, @Nullable Integer scale, Map<String, ConnectSchema> fields, @Nullable ConnectSchema items)
+        @Nullable Epoch epoch,
+        @Nullable Integer scale,
+        Map<String, ConnectSchema> fields,
+        @Nullable ConnectSchema items)
         implements Spelling {
     static final ConnectSchema NONE = new ConnectSchema(null, null, Map.of(), null);
 
@@ -58,7 +61,9 @@ record ConnectSchema(
         String name = JsonTrees.textOf(schema.get("name"));
         return new ConnectSchema(
                 EPOCHS.get(name),
-                name.equals(DECIMAL) ? Base64Decimals.scale(schema.get("parameters").get("scale")) : null,
+                name.equals(DECIMAL)
+                        ? Base64Decimals.scale(schema.get("parameters").get("scale"))
+                        : null,
                 fields,
                 items.isNull() ? null : of(items));
     }

@@ -1,15 +1,15 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.json.JsonDecoder;
 import dev.dovetail.formats.json.JsonOptions;
 import dev.dovetail.formats.json.JsonSyntax;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.option.Option;
-import dev.dovetail.core.option.Options;
 
 /** {@code 'format' = 'debezium-json'}. */
 public final class DebeziumFormat extends ChangeLogFormat {
@@ -47,7 +47,8 @@ public final class DebeziumFormat extends ChangeLogFormat {
         return List.of(
                 MetadataField.of("schema", DataType.STRING, SCHEMA),
                 MetadataField.timestamp("ingestion-timestamp", Epoch.MILLIS, TIMESTAMP),
-                MetadataField.timestamp("source.timestamp", Epoch.MILLIS, TIMESTAMP).within(SOURCE),
+                MetadataField.timestamp("source.timestamp", Epoch.MILLIS, TIMESTAMP)
+                        .within(SOURCE),
                 MetadataField.of("source.database", DataType.STRING, "db").within(SOURCE),
                 MetadataField.of("source.schema", DataType.STRING, "schema").within(SOURCE),
                 MetadataField.of("source.table", DataType.STRING, "table").within(SOURCE),

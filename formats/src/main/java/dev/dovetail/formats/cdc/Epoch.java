@@ -1,26 +1,26 @@
 package dev.dovetail.formats.cdc;
 
+import dev.dovetail.core.option.Options;
 import dev.dovetail.core.row.Bytes;
-import dev.dovetail.formats.text.Column;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.formats.json.FixedReader;
-import java.time.Instant;
 import dev.dovetail.formats.json.JsonNode;
 import dev.dovetail.formats.json.JsonSyntax;
 import dev.dovetail.formats.json.JsonTrees;
+import dev.dovetail.formats.json.Spelling;
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.formats.text.ScalarParser;
+import dev.dovetail.formats.text.ScalarReader;
+import dev.dovetail.formats.text.TimeReader;
+import dev.dovetail.formats.text.TimestampStyle;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.Options;
-import java.util.regex.Pattern;
-import dev.dovetail.formats.text.ScalarParser;
-import dev.dovetail.formats.text.ScalarReader;
-import dev.dovetail.formats.json.Spelling;
-import dev.dovetail.formats.text.TimeReader;
-import dev.dovetail.formats.text.TimestampStyle;
-import dev.dovetail.core.type.TypeKind;
 import java.time.ZoneOffset;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A date or a time that is written as a count since 1970 in UTC, or since midnight. */
 enum Epoch implements Spelling {
@@ -51,7 +51,8 @@ enum Epoch implements Spelling {
     }
 
     static boolean isCount(JsonNode node) {
-        return node instanceof JsonNode.Scalar scalar && COUNT.matcher(scalar.text()).matches();
+        return node instanceof JsonNode.Scalar scalar
+                && COUNT.matcher(scalar.text()).matches();
     }
 
     private boolean ofDay() {

@@ -1,20 +1,20 @@
 package dev.dovetail.formats.cdc;
 
+import static dev.dovetail.formats.json.KeyScanner.ABSENT;
+import static dev.dovetail.formats.text.ScalarReader.UNSURE;
+
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.formats.json.JsonDecoder;
-import dev.dovetail.formats.json.JsonSyntax;
-import dev.dovetail.formats.json.KeyScanner;
-import java.util.List;
-import dev.dovetail.formats.json.ObjectReader;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.formats.json.JsonDecoder;
+import dev.dovetail.formats.json.JsonSyntax;
+import dev.dovetail.formats.json.KeyScanner;
+import dev.dovetail.formats.json.ObjectReader;
+import java.util.List;
 import java.util.stream.Stream;
-
-import static dev.dovetail.formats.json.KeyScanner.ABSENT;
-import static dev.dovetail.formats.text.ScalarReader.UNSURE;
 
 /**
  * Reads the ordinary messages of Canal and Maxwell without allocating. It first finds a message's parts, since Canal
@@ -53,7 +53,12 @@ final class FastBinlogDecoder implements JsonDecoder.Fast {
         this.syntax = syntax;
         keyed = table.keyed();
         List<String> keys = Stream.concat(
-                        Stream.of(dialect.operations().key(), BinlogDialect.DATA, BinlogDialect.OLD, BinlogDialect.DATABASE, BinlogDialect.TABLE),
+                        Stream.of(
+                                dialect.operations().key(),
+                                BinlogDialect.DATA,
+                                BinlogDialect.OLD,
+                                BinlogDialect.DATABASE,
+                                BinlogDialect.TABLE),
                         table.metadata().stream().map(MetadataField::outer))
                 .distinct()
                 .toList();
@@ -104,7 +109,9 @@ final class FastBinlogDecoder implements JsonDecoder.Fast {
             return false;
         }
         oldAt = operation == Operation.UPDATE ? message.start(OLD) : ABSENT;
-        return dialect.batched() ? readRows(in, dataAt, operation, metadata) : readRow(in, dataAt, operation, metadata) >= 0;
+        return dialect.batched()
+                ? readRows(in, dataAt, operation, metadata)
+                : readRow(in, dataAt, operation, metadata) >= 0;
     }
 
     /** Walks along 'data' and 'old' together. Their grammar has been checked by the scan. */
@@ -153,7 +160,8 @@ final class FastBinlogDecoder implements JsonDecoder.Fast {
         before.begin();
         for (int field = 0; field < retraction.fieldCount(); field++) {
             Slice source = oldReader.saw(field) ? oldView : row;
-            if (retraction.isNull(source, field) && !retraction.type().fieldType(field).nullable()) {
+            if (retraction.isNull(source, field)
+                    && !retraction.type().fieldType(field).nullable()) {
                 return false;
             }
             before.copyField(field, retraction, source, field);

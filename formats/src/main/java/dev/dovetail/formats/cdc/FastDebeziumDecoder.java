@@ -1,17 +1,17 @@
 package dev.dovetail.formats.cdc;
 
+import static dev.dovetail.formats.json.KeyScanner.ABSENT;
+import static dev.dovetail.formats.text.ScalarReader.UNSURE;
+
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
 import dev.dovetail.formats.json.JsonDecoder;
 import dev.dovetail.formats.json.JsonSyntax;
 import dev.dovetail.formats.json.KeyScanner;
-import java.util.List;
 import dev.dovetail.formats.text.Literals;
-import dev.dovetail.core.row.Slice;
-
-import static dev.dovetail.formats.json.KeyScanner.ABSENT;
-import static dev.dovetail.formats.text.ScalarReader.UNSURE;
+import java.util.List;
 
 /** Reads Debezium's ordinary messages in one pass, without allocating. */
 final class FastDebeziumDecoder implements JsonDecoder.Fast {

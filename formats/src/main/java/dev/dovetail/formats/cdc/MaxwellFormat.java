@@ -1,14 +1,14 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.json.JsonDecoder;
 import dev.dovetail.formats.json.JsonSyntax;
 import java.util.List;
 import java.util.Map;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.option.Option;
-import dev.dovetail.core.option.Options;
 
 /** {@code 'format' = 'maxwell-json'}. */
 public final class MaxwellFormat extends ChangeLogFormat {
@@ -20,8 +20,15 @@ public final class MaxwellFormat extends ChangeLogFormat {
                     Operation.DELETE, List.of("delete"),
                     Operation.TRUNCATE, List.of("truncate", "table-truncate"),
                     Operation.DROP, List.of("table-drop", "database-drop"),
-                    Operation.NONE, List.of(
-                            "bootstrap-start", "bootstrap-complete", "table-create", "table-alter", "database-create", "database-alter", "heartbeat")));
+                    Operation.NONE,
+                            List.of(
+                                    "bootstrap-start",
+                                    "bootstrap-complete",
+                                    "table-create",
+                                    "table-alter",
+                                    "database-create",
+                                    "database-alter",
+                                    "heartbeat")));
     private static final BinlogDialect DIALECT = new BinlogDialect(OPERATIONS, false, null, null);
 
     @Override

@@ -1,10 +1,10 @@
 package dev.dovetail.formats.cdc;
 
 import dev.dovetail.core.type.DataType;
-import dev.dovetail.formats.json.JsonNode;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.formats.json.Spelling;
 import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.formats.json.JsonNode;
+import dev.dovetail.formats.json.Spelling;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A metadata column, and where a message holds it.
@@ -12,7 +12,12 @@ import dev.dovetail.core.type.TypeKind;
  * @param outer a key of the message
  * @param inner a key of that key's object, if the value lies one level down
  */
-record MetadataField(String key, DataType type, Spelling spelling, String outer, @Nullable String inner) {
+record MetadataField(
+        String key,
+        DataType type,
+        Spelling spelling,
+        String outer,
+        @Nullable String inner) {
     static MetadataField of(String key, DataType type, String outer) {
         return new MetadataField(key, type, Spelling.PLAIN, outer, null);
     }

@@ -1,17 +1,17 @@
 package dev.dovetail.formats.cdc;
 
 import dev.dovetail.core.row.ByteWriter;
-import java.util.HashMap;
-import dev.dovetail.formats.json.JsonSyntax;
-import dev.dovetail.formats.json.KeyScanner;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
-import java.util.stream.Stream;
+import dev.dovetail.formats.json.JsonSyntax;
+import dev.dovetail.formats.json.KeyScanner;
 import dev.dovetail.formats.json.ValueReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the wanted metadata of a scanned message on the fast path. */
 final class MetadataReader {
@@ -70,7 +70,8 @@ final class MetadataReader {
         return builder.finish();
     }
 
-    private record Item(ValueReader reader, int outer, @Nullable KeyScanner parent, int inner, boolean scansParent) {}
+    private record Item(
+            ValueReader reader, int outer, @Nullable KeyScanner parent, int inner, boolean scansParent) {}
 
     /** An object inside the message, which is scanned once for all the metadata in it. */
     private record Parent(List<String> keys, KeyScanner scanner) {

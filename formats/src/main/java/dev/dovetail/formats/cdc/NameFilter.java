@@ -1,14 +1,15 @@
 package dev.dovetail.formats.cdc;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dovetail.core.row.ByteWriter;
-import java.util.HashMap;
 import dev.dovetail.formats.json.JsonStrings;
 import dev.dovetail.formats.json.KeyScanner;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** Matches the name of a database or a table on the fast path. It remembers the names that it has judged. */
 final class NameFilter {

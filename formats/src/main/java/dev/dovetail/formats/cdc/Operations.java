@@ -1,16 +1,17 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.Arrays;
-import dev.dovetail.formats.text.BadValueException;
-import java.util.EnumMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dovetail.formats.json.JsonNode;
 import dev.dovetail.formats.json.JsonTrees;
+import dev.dovetail.formats.text.BadValueException;
+import dev.dovetail.formats.text.Utf8;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.formats.text.Utf8;
 
 /** A tool's words for its operations. Safe to share between threads. */
 final class Operations {
@@ -56,7 +57,8 @@ final class Operations {
         Operation operation = byWord.get(JsonTrees.textOf(word));
         if (operation == null) {
             throw new BadValueException(
-                    "the message's '" + key + "' is " + Utf8.quote(JsonTrees.textOf(word)) + ", which is no known operation",
+                    "the message's '" + key + "' is " + Utf8.quote(JsonTrees.textOf(word))
+                            + ", which is no known operation",
                     "check that the format names the tool that wrote it");
         }
         return operation;

@@ -4,11 +4,11 @@ import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Bytes;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.type.Field;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
 import java.util.stream.Stream;
 
 /** Holds a message's changes until all of it is known to be sound, and adds its metadata to each. */

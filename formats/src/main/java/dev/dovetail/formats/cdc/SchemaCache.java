@@ -1,16 +1,17 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import dev.dovetail.formats.json.JsonNode;
 import dev.dovetail.formats.json.JsonSyntax;
 import dev.dovetail.formats.json.JsonTrees;
+import dev.dovetail.formats.json.ObjectReader;
+import dev.dovetail.formats.json.Spelling;
+import dev.dovetail.formats.text.ScalarReader;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.formats.json.ObjectReader;
-import dev.dovetail.formats.text.ScalarReader;
-import dev.dovetail.formats.json.Spelling;
-import static java.util.Objects.requireNonNull;
 
 /** Debezium repeats its schema in every message. This knows one again by its bytes, so that it is parsed only once. */
 final class SchemaCache {

@@ -1,20 +1,20 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.ArrayList;
-import dev.dovetail.formats.text.BadValueException;
-import dev.dovetail.core.row.ChangeKind;
-import java.util.Collections;
-import dev.dovetail.formats.json.JsonNode;
-import dev.dovetail.formats.json.JsonTrees;
-import java.util.List;
-import java.util.Map;
-import dev.dovetail.core.error.Notices;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.dovetail.core.row.Slice;
-
 import static dev.dovetail.formats.cdc.BinlogDialect.DATA;
 import static dev.dovetail.formats.cdc.BinlogDialect.OLD;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.formats.json.JsonNode;
+import dev.dovetail.formats.json.JsonTrees;
+import dev.dovetail.formats.text.BadValueException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Defines how a message of Canal or Maxwell is read. */
 final class TreeBinlogDecoder extends TreeChangeDecoder {
@@ -45,13 +45,18 @@ final class TreeBinlogDecoder extends TreeChangeDecoder {
             if (operation == Operation.UPDATE) {
                 update(row, olds.get(index), metadata);
             } else {
-                add(operation == Operation.INSERT ? ChangeKind.INSERT : ChangeKind.DELETE, row, BitBooleans.INSTANCE, metadata);
+                add(
+                        operation == Operation.INSERT ? ChangeKind.INSERT : ChangeKind.DELETE,
+                        row,
+                        BitBooleans.INSTANCE,
+                        metadata);
             }
         }
     }
 
     private static boolean includes(@Nullable Pattern names, JsonNode name) {
-        return names == null || (!name.isNull() && names.matcher(JsonTrees.textOf(name)).matches());
+        return names == null
+                || (!name.isNull() && names.matcher(JsonTrees.textOf(name)).matches());
     }
 
     private List<JsonNode> rows(JsonNode message, String key) {
@@ -75,10 +80,11 @@ final class TreeBinlogDecoder extends TreeChangeDecoder {
         }
         // Which element belongs to which row is unknown. That does no harm while a key identifies each row.
         if (olds.isEmpty() || (table.keyed() && olds.stream().noneMatch(this::changesKey))) {
-            return Collections.nCopies(rowCount, JsonNode.NULL);
+            return Collections.nCopies(rowCount, JsonNode.Scalar.NULL);
         }
         throw new MissingImageException(
-                "the update has " + rowCount + " rows in 'data' but " + olds.size() + " in 'old', so they cannot be paired",
+                "the update has " + rowCount + " rows in 'data' but " + olds.size()
+                        + " in 'old', so they cannot be paired",
                 table.keyed() ? LOG_OLD_ROWS : "declare PRIMARY KEY (...) NOT ENFORCED on the table");
     }
 

@@ -1,30 +1,31 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.ArrayList;
-import dev.dovetail.formats.text.BadValueException;
-import dev.dovetail.core.row.ChangeConsumer;
-import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.formats.text.Column;
-import dev.dovetail.formats.text.ErrorPolicy;
-import java.util.function.Function;
-import dev.dovetail.formats.json.JsonDecoder;
-import dev.dovetail.formats.json.JsonNode;
-import dev.dovetail.formats.json.JsonTrees;
-import java.util.List;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.formats.json.JsonDecoder;
+import dev.dovetail.formats.json.JsonNode;
+import dev.dovetail.formats.json.JsonTrees;
 import dev.dovetail.formats.json.Spelling;
 import dev.dovetail.formats.json.TreeConverter;
+import dev.dovetail.formats.text.BadValueException;
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.formats.text.ErrorPolicy;
 import dev.dovetail.formats.text.Utf8;
-import dev.dovetail.core.row.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Defines what the tools' messages have in common. A record gives all of its changes or none. */
 abstract class TreeChangeDecoder implements JsonDecoder.Definition {
-    private static final String ONE_EVENT = "each message, or line of a file, must be one whole change event in UTF-8 JSON";
+    private static final String ONE_EVENT =
+            "each message, or line of a file, must be one whole change event in UTF-8 JSON";
 
     final ChangeTable table;
 

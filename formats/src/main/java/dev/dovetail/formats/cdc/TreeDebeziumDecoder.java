@@ -1,17 +1,17 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.formats.json.JsonNode;
-import java.util.List;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.formats.json.Spelling;
-
 import static dev.dovetail.formats.cdc.DebeziumFormat.AFTER;
 import static dev.dovetail.formats.cdc.DebeziumFormat.BEFORE;
 import static dev.dovetail.formats.cdc.DebeziumFormat.OPERATIONS;
 import static dev.dovetail.formats.cdc.DebeziumFormat.PAYLOAD;
 import static dev.dovetail.formats.cdc.DebeziumFormat.SCHEMA;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.formats.json.JsonNode;
+import dev.dovetail.formats.json.Spelling;
+import java.util.List;
 
 /** Defines how a Debezium message is read. */
 final class TreeDebeziumDecoder extends TreeChangeDecoder {
@@ -24,7 +24,8 @@ final class TreeDebeziumDecoder extends TreeChangeDecoder {
     @Override
     void read(JsonNode root) {
         boolean enveloped = root.get(OPERATIONS.key()).isNull()
-                && object(root, "the message").members().stream().anyMatch(member -> member.getKey().equals(PAYLOAD));
+                && object(root, "the message").members().stream()
+                        .anyMatch(member -> member.getKey().equals(PAYLOAD));
         JsonNode event = enveloped ? root.get(PAYLOAD) : root;
         if (event.isNull()) {
             return;
@@ -33,7 +34,7 @@ final class TreeDebeziumDecoder extends TreeChangeDecoder {
         if (!changesRows(operation)) {
             return;
         }
-        Spelling spelling = ConnectSchema.ofRows(enveloped ? root.get(SCHEMA) : JsonNode.NULL);
+        Spelling spelling = ConnectSchema.ofRows(enveloped ? root.get(SCHEMA) : JsonNode.Scalar.NULL);
         Slice metadata = metadata(field -> field.in(field.outer().equals(SCHEMA) ? root : event));
         JsonNode before = event.get(BEFORE);
         if (operation == Operation.DELETE) {
@@ -61,6 +62,7 @@ final class TreeDebeziumDecoder extends TreeChangeDecoder {
             // The connector has the key from elsewhere, such as a Kafka record's key.
             return new JsonNode.Members(List.of());
         }
-        throw new MissingImageException("the delete has no 'before', so it does not say which row is gone", LOG_OLD_ROWS);
+        throw new MissingImageException(
+                "the delete has no 'before', so it does not say which row is gone", LOG_OLD_ROWS);
     }
 }

@@ -1,24 +1,23 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.formats.text.Column;
+import dev.dovetail.core.option.Options;
 import dev.dovetail.core.type.DataType;
-import java.time.format.DateTimeParseException;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.formats.json.FixedReader;
 import dev.dovetail.formats.json.JsonNode;
 import dev.dovetail.formats.json.JsonTrees;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.Options;
+import dev.dovetail.formats.text.Column;
 import dev.dovetail.formats.text.ScalarReader;
 import dev.dovetail.formats.text.TimeReader;
 import dev.dovetail.formats.text.TimestampStyle;
-import dev.dovetail.core.type.TypeKind;
-import java.time.ZoneOffset;
-
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Debezium's ZonedTimestamp and ZonedTime, and its IsoDate, IsoTime and IsoTimestamp: ISO 8601 with an offset, which is

@@ -10,7 +10,6 @@ import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.ChangeKind;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
-import dev.dovetail.formats.text.ScalarReader;
 
 /** Decodes a record, which is an object, an array of objects or blank, without allocating. */
 final class FastRecordDecoder implements JsonDecoder.Fast {

@@ -1,7 +1,5 @@
 package dev.dovetail.formats.json;
 
-import dev.dovetail.formats.text.Lines;
-
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.Decoder;
@@ -17,6 +15,7 @@ import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.formats.text.Column;
 import dev.dovetail.formats.text.ErrorPolicy;
+import dev.dovetail.formats.text.Lines;
 import java.util.List;
 
 /** {@code 'format' = 'json'}: an object per message, or per line of a file. */

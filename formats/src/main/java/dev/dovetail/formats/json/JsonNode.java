@@ -5,11 +5,9 @@ import java.util.Map;
 
 /** A JSON value as it was written: numbers keep their text, and objects their repeated keys. */
 public sealed interface JsonNode {
-    JsonNode NULL = new Scalar("null", false);
-
-    /** The last value of this key, or {@link #NULL} if there is none or this is no object. */
+    /** The last value of this key, or a JSON null if there is none or this is no object. */
     default JsonNode get(String key) {
-        JsonNode value = NULL;
+        JsonNode value = Scalar.NULL;
         if (this instanceof Members object) {
             for (Map.Entry<String, JsonNode> member : object.members()) {
                 if (member.getKey().equals(key)) {
@@ -21,11 +19,13 @@ public sealed interface JsonNode {
     }
 
     default boolean isNull() {
-        return equals(NULL);
+        return equals(Scalar.NULL);
     }
 
     /** A string's content, or the text of a number, a boolean or null. */
-    record Scalar(String text, boolean quoted) implements JsonNode {}
+    record Scalar(String text, boolean quoted) implements JsonNode {
+        public static final JsonNode NULL = new Scalar("null", false);
+    }
 
     record Items(List<JsonNode> items) implements JsonNode {}
 

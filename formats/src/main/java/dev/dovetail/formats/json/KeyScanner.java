@@ -1,11 +1,10 @@
 package dev.dovetail.formats.json;
 
-import java.util.Arrays;
-import dev.dovetail.core.row.ByteWriter;
-import java.util.List;
-import dev.dovetail.formats.text.Literals;
-
 import static dev.dovetail.formats.text.ScalarReader.UNSURE;
+
+import dev.dovetail.formats.text.Literals;
+import java.util.Arrays;
+import java.util.List;
 
 /** Finds the values of some keys in an object, in any order. It predicts keys as {@link ObjectReader} does. */
 public final class KeyScanner {

@@ -1,9 +1,8 @@
 package dev.dovetail.formats.json;
 
-import dev.dovetail.core.row.ByteWriter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.formats.text.Words;
 import java.util.Arrays;
 import java.util.List;

@@ -55,7 +55,9 @@ public final class ObjectReader implements ValueReader {
         Key key = opening;
         int at = syntax.skipSpace(in, start + 1);
         while (in[at] != '}') {
-            at = key.next.isAt(in, at) ? syntax.skipSpace(in, at + key.next.spelledLength()) : keys.lookUpNext(key, in, at, syntax);
+            at = key.next.isAt(in, at)
+                    ? syntax.skipSpace(in, at + key.next.spelledLength())
+                    : keys.lookUpNext(key, in, at, syntax);
             if (at < 0) {
                 return UNSURE;
             }
@@ -153,7 +155,8 @@ public final class ObjectReader implements ValueReader {
             slot = layout.slot(field);
             nullable = type.nullable();
             required = !nullable || options.get(JsonOptions.FAIL_ON_MISSING_FIELD) ? 1 : 0;
-            reader = ValueReader.of(type, spelling.field(layout.type().fields().get(field).name()), options, syntax);
+            reader = ValueReader.of(
+                    type, spelling.field(layout.type().fields().get(field).name()), options, syntax);
             fixed = reader instanceof FixedReader fixedReader ? fixedReader : null;
         }
     }

@@ -30,7 +30,7 @@ public final class TreeConverter {
         failOnMissingKey = options.fullKey(JsonOptions.FAIL_ON_MISSING_FIELD);
     }
 
-    /** @throws BadValueException if the object cannot become a row of this type */
+    /** Throws a {@link BadValueException} if the object cannot become a row of this type. */
     public List<@Nullable Object> row(Column row, Spelling spelling, JsonNode.Members object) {
         Map<String, JsonNode> byName = byName(object);
         List<@Nullable Object> values = new ArrayList<>();
@@ -41,7 +41,8 @@ public final class TreeConverter {
                         "the record has no key for " + column,
                         "add the key, or remove '" + failOnMissingKey + "' to read it as NULL");
             }
-            values.add(value(column, spelling.field(field.name()), byName.getOrDefault(field.name(), JsonNode.NULL)));
+            values.add(value(
+                    column, spelling.field(field.name()), byName.getOrDefault(field.name(), JsonNode.Scalar.NULL)));
         }
         return values;
     }

@@ -1,12 +1,12 @@
 package dev.dovetail.formats.raw;
 
-import dev.dovetail.formats.text.Column;
-import dev.dovetail.core.type.DataType;
-import java.util.List;
-import dev.dovetail.core.row.RowLayout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.text.Column;
 import java.nio.charset.Charset;
+import java.util.List;
 
 /**
  * The one column of a raw table, and how its values are stored.

@@ -1,20 +1,21 @@
 package dev.dovetail.formats.raw;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dovetail.core.format.BadRecordException;
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.row.Bytes;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.format.Decoder;
-import dev.dovetail.core.format.Framing;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.formats.text.Utf8;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the raw format. */
 final class RawDecoder implements Decoder {
@@ -64,7 +65,9 @@ final class RawDecoder implements Decoder {
         }
         if (wanted && !column.column().type().nullable()) {
             throw new BadRecordException(
-                    0, "the message is null, which " + column.column() + " cannot be", "declare the column without NOT NULL");
+                    0,
+                    "the message is null, which " + column.column() + " cannot be",
+                    "declare the column without NOT NULL");
         }
         out.accept(ChangeKind.INSERT, builder.begin().finish());
     }
@@ -90,7 +93,8 @@ final class RawDecoder implements Decoder {
     private int nextDelimiter(Slice text, int start) {
         byte[] in = text.array();
         for (int at = start; at <= text.end() - delimiter.length; at++) {
-            if (in[at] == delimiter[0] && Arrays.equals(in, at, at + delimiter.length, delimiter, 0, delimiter.length)) {
+            if (in[at] == delimiter[0]
+                    && Arrays.equals(in, at, at + delimiter.length, delimiter, 0, delimiter.length)) {
                 return at;
             }
         }
@@ -102,8 +106,9 @@ final class RawDecoder implements Decoder {
         if (text == null || !Utf8.isValid(text.array(), text.offset(), text.end())) {
             throw new BadRecordException(
                     offset,
-                    column.column() + " cannot hold " + Utf8.quote(Utf8.decode(bytes.array(), bytes.offset(), bytes.end()))
-                            + ": it is not valid " + column.charset(),
+                    column.column() + " cannot hold "
+                            + Utf8.quote(Utf8.decode(bytes.array(), bytes.offset(), bytes.end())) + ": it is not valid "
+                            + column.charset(),
                     "name its charset in 'raw.charset', or declare the column as BYTES");
         }
         return text;
@@ -121,7 +126,8 @@ final class RawDecoder implements Decoder {
         switch (column.column().type().kind()) {
             case BOOLEAN -> number[0] = (byte) (number[0] == 0 ? 0 : 1);
             case FLOAT -> Bytes.putInt(number, 0, Float.floatToIntBits(Float.intBitsToFloat(Bytes.getInt(number, 0))));
-            case DOUBLE -> Bytes.putLong(number, 0, Double.doubleToLongBits(Double.longBitsToDouble(Bytes.getLong(number, 0))));
+            case DOUBLE ->
+                Bytes.putLong(number, 0, Double.doubleToLongBits(Double.longBitsToDouble(Bytes.getLong(number, 0))));
             default -> {}
         }
         return value.wrap(number, 0, column.width());

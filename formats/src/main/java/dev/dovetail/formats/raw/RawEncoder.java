@@ -1,17 +1,18 @@
 package dev.dovetail.formats.raw;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.core.format.Encoder;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.format.Framing;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.error.Position;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.error.UserException;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the raw format. */
 final class RawEncoder implements Encoder {
@@ -67,7 +68,8 @@ final class RawEncoder implements Encoder {
             throw new UserException(
                     ErrorCode.BAD_RECORD,
                     position,
-                    column.column() + " holds " + Messages.quote(view.decodeUtf8()) + ", which " + column.charset() + " cannot express",
+                    column.column() + " holds " + Messages.quote(view.decodeUtf8()) + ", which " + column.charset()
+                            + " cannot express",
                     "set 'raw.charset' to 'UTF-8'");
         }
         out.setSize(start);

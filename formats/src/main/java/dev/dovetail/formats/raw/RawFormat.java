@@ -1,26 +1,26 @@
 package dev.dovetail.formats.raw;
 
-import dev.dovetail.formats.text.Column;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.format.Decoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.format.FormatFactory;
-import dev.dovetail.core.format.Framing;
-import dev.dovetail.formats.text.Lines;
-import java.util.List;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.option.Option;
-import dev.dovetail.core.option.Options;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.FormatFactory;
+import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.format.ReadFormat;
 import dev.dovetail.core.format.ReadRequest;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.type.TypeKind;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.format.WriteFormat;
-
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.formats.text.Column;
+import dev.dovetail.formats.text.Lines;
 import java.nio.charset.Charset;
+import java.util.List;
 
 /** {@code 'format' = 'raw'}: a value per message, or per line of a file. */
 public final class RawFormat implements FormatFactory {
@@ -29,9 +29,11 @@ public final class RawFormat implements FormatFactory {
         LITTLE_ENDIAN
     }
 
-    private static final Option<Charset> CHARSET = Option.of("charset", RawFormat::charset).withDefault(UTF_8);
+    private static final Option<Charset> CHARSET =
+            Option.of("charset", RawFormat::charset).withDefault(UTF_8);
     private static final Option<Endianness> ENDIANNESS = Option.choice("endianness", Endianness.BIG_ENDIAN);
-    private static final Option<String> DELIMITER = Option.text("line-delimiter").withDefault("");
+    private static final Option<String> DELIMITER =
+            Option.text("line-delimiter").withDefault("");
 
     private static Charset charset(String name) {
         try {
@@ -69,7 +71,9 @@ public final class RawFormat implements FormatFactory {
             @Override
             public int wholeRecords(Slice bytes) {
                 // A number's own bytes may include a line feed.
-                return column.isFixed() ? bytes.length() - bytes.length() % (column.width() + 1) : Lines.wholeLines(bytes);
+                return column.isFixed()
+                        ? bytes.length() - bytes.length() % (column.width() + 1)
+                        : Lines.wholeLines(bytes);
             }
         };
     }
@@ -91,7 +95,8 @@ public final class RawFormat implements FormatFactory {
             throw new UserException(
                     ErrorCode.UNSUPPORTED,
                     options.position(),
-                    "the raw format holds a single column, but table " + Messages.quote(table) + " gives it " + columns.fields().size(),
+                    "the raw format holds a single column, but table " + Messages.quote(table) + " gives it "
+                            + columns.fields().size(),
                     "declare one physical column and compute the others from it, or choose another format");
         }
         Column column = Column.record(columns).field(0);
@@ -113,9 +118,13 @@ public final class RawFormat implements FormatFactory {
     }
 
     private static void checkLineFeed(RawColumn column, Framing framing, Options options) {
-        if (framing == Framing.FILE && column.isText() && !new String(new byte[] {'\n'}, column.charset()).equals("\n")) {
+        if (framing == Framing.FILE
+                && column.isText()
+                && !new String(new byte[] {'\n'}, column.charset()).equals("\n")) {
             throw options.invalid(
-                    CHARSET, "does not suit a file, whose lines end with the single byte 0x0A", "use a charset such as 'UTF-8'");
+                    CHARSET,
+                    "does not suit a file, whose lines end with the single byte 0x0A",
+                    "use a charset such as 'UTF-8'");
         }
     }
 }

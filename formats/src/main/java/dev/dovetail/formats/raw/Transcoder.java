@@ -1,13 +1,12 @@
 package dev.dovetail.formats.raw;
 
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.Slice;
-
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CharsetEncoder;
+import org.jspecify.annotations.Nullable;
 
 /** Converts text from one charset to another, in buffers that it reuses. */
 final class Transcoder {

@@ -1,15 +1,15 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.core.type.DataType;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.dovetail.core.type.DataType.BOOLEAN;
 import static dev.dovetail.core.type.DataType.INT;
 import static dev.dovetail.core.type.DataType.STRING;
 import static dev.dovetail.formats.FormatTable.columns;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dovetail.core.type.DataType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class BinlogFormatsTest {
     private static final DataType ROW = columns(INT, STRING, BOOLEAN);
@@ -44,38 +44,59 @@ class BinlogFormatsTest {
 
     @Test
     void oneBadRowHoldsBackTheWholeMessage() {
-        assertThat(canal.fault("{'data':[{'a':'1'},{'a':'two'}],'type':'INSERT'}")).contains("not a number");
+        assertThat(canal.fault("{'data':[{'a':'1'},{'a':'two'}],'type':'INSERT'}"))
+                .contains("not a number");
     }
 
     @Test
     void otherTablesAreNotChecked() {
         ChangeLog orders = ChangeLog.of("canal-json", ROW, "database.include", "shop_\\d", "table.include", "订单");
 
-        assertThat(orders.readFast("{'data':[{'a':'x'}],'database':'shop_1','table':'订单2','type':'INSERT'}")).isEmpty();
-        assertThat(orders.readFast("{'database':'shop_10','table':'订单','type':'TRUNCATE'}")).isEmpty();
-        assertThat(orders.readFast("{'data':[{'a':'1'}],'database':'shop_1','table':'订单','type':'DELETE'}")).containsExactly("-D[1, null, null]");
-        assertThatThrownBy(() -> ChangeLog.of("canal-json", ROW, "table.include", "(")).hasMessageContaining("a regular expression");
+        assertThat(orders.readFast("{'data':[{'a':'x'}],'database':'shop_1','table':'订单2','type':'INSERT'}"))
+                .isEmpty();
+        assertThat(orders.readFast("{'database':'shop_10','table':'订单','type':'TRUNCATE'}"))
+                .isEmpty();
+        assertThat(orders.readFast("{'data':[{'a':'1'}],'database':'shop_1','table':'订单','type':'DELETE'}"))
+                .containsExactly("-D[1, null, null]");
+        assertThatThrownBy(() -> ChangeLog.of("canal-json", ROW, "table.include", "("))
+                .hasMessageContaining("a regular expression");
     }
 
     @Test
     void definitionsChangeNoRows() {
         for (String type : List.of("CREATE", "ALTER", "CINDEX", "DINDEX", "RENAME", "QUERY")) {
-            assertThat(canal.readFast("{'data':null,'isDdl':true,'type':'" + type + "'}")).isEmpty();
+            assertThat(canal.readFast("{'data':null,'isDdl':true,'type':'" + type + "'}"))
+                    .isEmpty();
         }
-        for (String type : List.of("table-create", "table-alter", "database-create", "bootstrap-start", "bootstrap-complete")) {
-            assertThat(maxwell.readFast("{'type':'" + type + "','data':{},'old':{'columns':[]}}")).isEmpty();
+        for (String type :
+                List.of("table-create", "table-alter", "database-create", "bootstrap-start", "bootstrap-complete")) {
+            assertThat(maxwell.readFast("{'type':'" + type + "','data':{},'old':{'columns':[]}}"))
+                    .isEmpty();
         }
-        assertThat(canal.read("{'isDdl':true,'type':'ERASE'}")).singleElement().asString().startsWith("drops skipped");
+        assertThat(canal.read("{'isDdl':true,'type':'ERASE'}"))
+                .singleElement()
+                .asString()
+                .startsWith("drops skipped");
         assertThat(canal.fault("{'isDdl':true,'type':'TRUNCATE'}")).contains("truncated");
     }
 
     @Test
     void metadataFollowsTheColumns() {
-        assertThat(canal.withMetadata("database", "table", "sql-type", "pk-names", "ingestion-timestamp", "event-timestamp")
-                        .readFast("{'data':[{'a':'1'}],'database':'d','es':1000,'pkNames':['a'],'sqlType':{'a':4},'table':'t','ts':2000,'type':'INSERT'}"))
+        assertThat(
+                        canal.withMetadata(
+                                        "database",
+                                        "table",
+                                        "sql-type",
+                                        "pk-names",
+                                        "ingestion-timestamp",
+                                        "event-timestamp")
+                                .readFast(
+                                        "{'data':[{'a':'1'}],'database':'d','es':1000,'pkNames':['a'],'sqlType':{'a':4},'table':'t','ts':2000,'type':'INSERT'}"))
                 .containsExactly("+I[1, null, null, d, t, {a=4}, [a], 1970-01-01T00:00:02Z, 1970-01-01T00:00:01Z]");
-        assertThat(maxwell.withMetadata("ingestion-timestamp", "primary-key-columns", "table", "database")
-                        .readFast("{'database':'d','table':'t','type':'bootstrap-insert','ts':2,'primary_key_columns':['a'],'data':{'a':1}}"))
+        assertThat(
+                        maxwell.withMetadata("ingestion-timestamp", "primary-key-columns", "table", "database")
+                                .readFast(
+                                        "{'database':'d','table':'t','type':'bootstrap-insert','ts':2,'primary_key_columns':['a'],'data':{'a':1}}"))
                 .containsExactly("+I[1, null, null, 1970-01-01T00:00:02Z, [a], t, d]");
     }
 }

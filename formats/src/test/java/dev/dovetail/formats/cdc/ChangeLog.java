@@ -1,25 +1,26 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.ArrayList;
-import dev.dovetail.core.format.BadRecordException;
-import java.util.function.BiFunction;
-import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.format.Decoder;
-import dev.dovetail.core.type.Field;
-import dev.dovetail.formats.FormatTable;
-import dev.dovetail.core.format.Framing;
-import java.util.function.Function;
-import dev.dovetail.formats.json.JsonDecoder;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.format.BadRecordException;
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.Framing;
 import dev.dovetail.core.format.ReadRequest;
+import dev.dovetail.core.row.ChangeKind;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.RowText;
 import dev.dovetail.core.row.Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.error.UserException;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.formats.FormatTable;
+import dev.dovetail.formats.json.JsonDecoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** A table in a change log format. Messages in tests have single quotes in place of double ones. */
 record ChangeLog(FormatTable table, List<String> key, List<String> metadata) {
@@ -46,7 +47,10 @@ record ChangeLog(FormatTable table, List<String> key, List<String> metadata) {
     /** The same, for a message that must stay on the fast path. */
     List<String> readFast(String message) {
         List<String> changes = read(message);
-        assertThat(shown(notices -> fastOnly(Framing.MESSAGE), Slice.of(message.replace('\'', '"').getBytes(UTF_8)))).isEqualTo(changes);
+        assertThat(shown(
+                        notices -> fastOnly(Framing.MESSAGE),
+                        Slice.of(message.replace('\'', '"').getBytes(UTF_8))))
+                .isEqualTo(changes);
         return changes;
     }
 
@@ -63,7 +67,8 @@ record ChangeLog(FormatTable table, List<String> key, List<String> metadata) {
 
     Decoder fastOnly(Framing framing) {
         return new JsonDecoder(framing, format().fast(changeTable(), framing), () -> (in, start, end, offset, out) -> {
-            throw new AssertionError("unsure of " + new String(in, start, end - start, UTF_8) + " as " + table.rowType());
+            throw new AssertionError(
+                    "unsure of " + new String(in, start, end - start, UTF_8) + " as " + table.rowType());
         });
     }
 
@@ -93,11 +98,13 @@ record ChangeLog(FormatTable table, List<String> key, List<String> metadata) {
         return outcome(decoder, bytes, (kind, row) -> RowText.of(kind, layout, row));
     }
 
-    private static List<String> outcome(Function<Notices, Decoder> decoder, Slice bytes, BiFunction<ChangeKind, Slice, String> text) {
+    private static List<String> outcome(
+            Function<Notices, Decoder> decoder, Slice bytes, BiFunction<ChangeKind, Slice, String> text) {
         List<String> changes = new ArrayList<>();
         List<String> said = new ArrayList<>();
         try {
-            decoder.apply(FormatTable.noticesInto(said)).decode(bytes, (kind, row) -> changes.add(text.apply(kind, row)));
+            decoder.apply(FormatTable.noticesInto(said))
+                    .decode(bytes, (kind, row) -> changes.add(text.apply(kind, row)));
         } catch (BadRecordException e) {
             UserException fault = e.at("offset " + e.offset());
             said.add(fault.getMessage());

@@ -1,47 +1,51 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.dovetail.core.row.ChangeConsumer;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.format.Decoder;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.dovetail.core.type.Field;
-import net.jqwik.api.ForAll;
-import dev.dovetail.formats.FormatTable;
-import dev.dovetail.core.format.Framing;
-import java.util.List;
-import dev.dovetail.formats.Mutations;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import java.util.Random;
-import dev.dovetail.formats.RandomData;
-import dev.dovetail.core.row.Slice;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import static dev.dovetail.formats.cdc.ChangeLog.exactly;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.formats.FormatTable;
+import dev.dovetail.formats.Mutations;
+import dev.dovetail.formats.RandomData;
 import dev.dovetail.formats.cdc.ToolMessages.Tool;
 import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds the fast decoders equal to the Jackson decoders, and both to the changes that the messages were made from. */
 class ChangeLogPropertyTest {
     private static byte[] text(ToolMessages messages, int count) {
-        return Stream.generate(messages::next).limit(count).collect(joining("\n")).getBytes(UTF_8);
+        return Stream.generate(messages::next)
+                .limit(count)
+                .collect(joining("\n"))
+                .getBytes(UTF_8);
     }
 
     @Property(tries = 800, seed = "1")
-    void ordinaryMessagesGiveTheirChangesAndStayOnTheFastPath(@ForAll long seed, @ForAll Tool tool, @ForAll Framing framing) {
+    void ordinaryMessagesGiveTheirChangesAndStayOnTheFastPath(
+            @ForAll long seed, @ForAll Tool tool, @ForAll Framing framing) {
         Random random = new Random(seed);
         ToolMessages messages = new ToolMessages(random, tool);
         Slice bytes = FormatTable.embedded(text(messages, framing == Framing.FILE ? 5 : 1), random);
         ChangeLog described = messages.withAllMetadata();
 
         assertThat(exactly(notices -> messages.log.fastOnly(framing), bytes)).isEqualTo(messages.expected);
-        assertThat(exactly(notices -> messages.log.byJackson(framing, notices), bytes)).isEqualTo(messages.expected);
+        assertThat(exactly(notices -> messages.log.byJackson(framing, notices), bytes))
+                .isEqualTo(messages.expected);
         assertThat(exactly(notices -> described.fastOnly(framing), bytes))
                 .isEqualTo(exactly(notices -> described.byJackson(framing, notices), bytes));
     }
@@ -67,7 +71,9 @@ class ChangeLogPropertyTest {
                 .map(field -> new Field(field.name(), random.nextInt(3) == 0 ? data.type(0) : field.type()))
                 .toList());
         ChangeLog log = new ChangeLog(
-                new FormatTable(table.format(), otherTypes, table.wanted(), table.options()), messages.log.key(), List.of());
+                new FormatTable(table.format(), otherTypes, table.wanted(), table.options()),
+                messages.log.key(),
+                List.of());
 
         assertPathsAgree(log, Framing.FILE, Slice.of(text(messages, 3)));
     }
@@ -94,7 +100,7 @@ class ChangeLogPropertyTest {
             long before = threads.getCurrentThreadAllocatedBytes();
             decoder.decode(file, counter);
 
-            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(count * 4);
+            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(count * 4L);
             assertThat(changes).hasValue(2 * messages.expected.size());
         }
     }

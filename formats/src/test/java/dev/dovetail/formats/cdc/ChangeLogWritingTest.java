@@ -1,20 +1,21 @@
 package dev.dovetail.formats.cdc;
 
-import dev.dovetail.core.row.ByteWriter;
-import dev.dovetail.core.row.ChangeKind;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.formats.FormatTable;
-import dev.dovetail.core.format.Framing;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.dovetail.core.row.Slice;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.row.Values;
-import dev.dovetail.core.format.WriteFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.FormatTable;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChangeLogWritingTest {
     private static final DataType ROW = FormatTable.columns(DataType.INT);
@@ -44,7 +45,8 @@ class ChangeLogWritingTest {
 
     @Test
     void theSchemaEnvelopeIsNotWritten() {
-        assertThatThrownBy(() -> FormatTable.of("debezium-json", ROW, "schema-include", "true").write(Framing.FILE, 1))
+        assertThatThrownBy(() -> FormatTable.of("debezium-json", ROW, "schema-include", "true")
+                        .write(Framing.FILE, 1))
                 .hasMessageContaining("'debezium-json.schema-include' cannot be 'true'");
     }
 }

@@ -1,35 +1,45 @@
 package dev.dovetail.formats.cdc;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.formats.FormatTable;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.dovetail.core.type.TypeKind;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import static dev.dovetail.core.type.DataType.INT;
 import static dev.dovetail.core.type.DataType.STRING;
 import static dev.dovetail.formats.FormatTable.columns;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.formats.FormatTable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DebeziumFormatTest {
     private static final DataType PAIR = columns(INT.notNull(), STRING.notNull());
     private static final Map<String, DataType> TYPES = Map.of(
-            "DATE", DataType.DATE,
-            "TIME", DataType.of(TypeKind.TIME, 3),
-            "TS3", DataType.of(TypeKind.TIMESTAMP, 3),
-            "TS9", DataType.of(TypeKind.TIMESTAMP, 9),
-            "LTZ", DataType.of(TypeKind.TIMESTAMP_LTZ, 6),
-            "DEC", DataType.decimal(6, 2),
-            "BIGINT", DataType.BIGINT,
-            "DOUBLE", DataType.DOUBLE,
-            "BOOLEAN", DataType.BOOLEAN,
-            "STRING", STRING);
+            "DATE",
+            DataType.DATE,
+            "TIME",
+            DataType.of(TypeKind.TIME, 3),
+            "TS3",
+            DataType.of(TypeKind.TIMESTAMP, 3),
+            "TS9",
+            DataType.of(TypeKind.TIMESTAMP, 9),
+            "LTZ",
+            DataType.of(TypeKind.TIMESTAMP_LTZ, 6),
+            "DEC",
+            DataType.decimal(6, 2),
+            "BIGINT",
+            DataType.BIGINT,
+            "DOUBLE",
+            DataType.DOUBLE,
+            "BOOLEAN",
+            DataType.BOOLEAN,
+            "STRING",
+            STRING);
 
     private static ChangeLog debezium(DataType columns, String... options) {
         return ChangeLog.of("debezium-json", columns, options);
@@ -76,7 +86,8 @@ class DebeziumFormatTest {
                            | 1                            | BOOLEAN | true
             """)
     void readsWhatTheMessageFixesTheMeaningOf(String name, String value, String type, String expected) {
-        assertThat(debezium(columns(TYPES.get(type))).readFast(insert(name, value))).containsExactly("+I[" + expected + "]");
+        assertThat(debezium(columns(TYPES.get(type))).readFast(insert(name, value)))
+                .containsExactly("+I[" + expected + "]");
     }
 
     @ParameterizedTest
@@ -93,7 +104,8 @@ class DebeziumFormatTest {
                            | '2018-06-20T13:37:03+08:00'  | TS3  | TIMESTAMP_LTZ
             """)
     void guessesNothing(String name, String value, String type, String expected) {
-        assertThat(debezium(columns(TYPES.get(type))).fault(insert(name, value))).contains(expected);
+        assertThat(debezium(columns(TYPES.get(type))).fault(insert(name, value)))
+                .contains(expected);
     }
 
     @Test
@@ -104,7 +116,8 @@ class DebeziumFormatTest {
 
     @Test
     void theSchemaReachesIntoArrays() {
-        String schema = "{'fields':[{'field':'after','fields':[{'field':'a','items':{'name':'io.debezium.time.Date'}}]}]}";
+        String schema =
+                "{'fields':[{'field':'after','fields':[{'field':'a','items':{'name':'io.debezium.time.Date'}}]}]}";
 
         assertThat(debezium(columns(DataType.array(DataType.DATE)))
                         .readFast("{'payload':{'op':'r','after':{'a':[1,null]}},'schema':" + schema + "}"))
@@ -120,7 +133,9 @@ class DebeziumFormatTest {
 
         List<String> outcome = table.read(file);
 
-        assertThat(outcome).hasSize(4).startsWith("[1970-01-01T00:33:20]", "[1970-01-01T00:00:02]", "[1970-01-01T00:33:20]");
+        assertThat(outcome)
+                .hasSize(4)
+                .startsWith("[1970-01-01T00:33:20]", "[1970-01-01T00:00:02]", "[1970-01-01T00:33:20]");
         assertThat(outcome.get(3)).contains("has no schema");
     }
 
@@ -130,7 +145,8 @@ class DebeziumFormatTest {
         ChangeLog log = debezium(PAIR, "schema-include", include);
         String event = "{'before':{'a':1,'b':'x'},'after':{'a':1,'b':'y'},'op':'u'}";
 
-        for (String message : List.of(event, "{'schema':{},'payload':" + event + "}", "{'schema':null,'payload':" + event + "}")) {
+        for (String message :
+                List.of(event, "{'schema':{},'payload':" + event + "}", "{'schema':null,'payload':" + event + "}")) {
             assertThat(log.readFast(message)).containsExactly("-U[1, x]", "+U[1, y]");
         }
     }
@@ -145,7 +161,8 @@ class DebeziumFormatTest {
     void aKeyMakesUpForAMissingOldRow() {
         ChangeLog log = debezium(PAIR).keyedBy("a");
 
-        assertThat(log.readFast("{'before':null,'after':{'a':1,'b':'y'},'op':'u'}")).containsExactly("+U[1, y]");
+        assertThat(log.readFast("{'before':null,'after':{'a':1,'b':'y'},'op':'u'}"))
+                .containsExactly("+U[1, y]");
         assertThat(log.readFast("{'before':{'a':1,'b':null},'op':'d'}")).containsExactly("-D[1, null]");
         assertThat(log.fault("{'before':{'b':'x'},'op':'d'}")).contains("column 'a'", "has no value");
         assertThat(log.fault("{'after':{'a':1},'op':'c'}")).contains("column 'b'", "has no value");
@@ -165,7 +182,10 @@ class DebeziumFormatTest {
         String message = "{'before':{'a':1,'b':'x'},'after':{'a':'one','b':'y'},'op':'u'}";
 
         assertThat(debezium(PAIR).fault(message)).contains("not a number");
-        assertThat(debezium(PAIR, "ignore-parse-errors", "true").read(message)).singleElement().asString().startsWith("bad records skipped");
+        assertThat(debezium(PAIR, "ignore-parse-errors", "true").read(message))
+                .singleElement()
+                .asString()
+                .startsWith("bad records skipped");
     }
 
     @Test
@@ -178,11 +198,20 @@ class DebeziumFormatTest {
     @Test
     void metadataFollowsTheColumns() {
         ChangeLog log = debezium(columns(INT))
-                .withMetadata("source.table", "schema", "ingestion-timestamp", "source.timestamp", "source.database", "source.schema", "source.properties");
+                .withMetadata(
+                        "source.table",
+                        "schema",
+                        "ingestion-timestamp",
+                        "source.timestamp",
+                        "source.database",
+                        "source.schema",
+                        "source.properties");
         String event = "{'after':{'a':1},'source':{'db':'d','table':'t','ts_ms':1000},'op':'c','ts_ms':2500}";
 
         assertThat(log.readFast("{'schema':{'type': 'struct'},'payload':" + event + "}"))
-                .containsExactly("+I[1, t, {\"type\":\"struct\"}, 1970-01-01T00:00:02.500Z, 1970-01-01T00:00:01Z, d, null, {db=d, table=t, ts_ms=1000}]");
-        assertThat(log.readFast("{'after':{'a':1},'op':'c'}")).containsExactly("+I[1, null, null, null, null, null, null, null]");
+                .containsExactly(
+                        "+I[1, t, {\"type\":\"struct\"}, 1970-01-01T00:00:02.500Z, 1970-01-01T00:00:01Z, d, null, {db=d, table=t, ts_ms=1000}]");
+        assertThat(log.readFast("{'after':{'a':1},'op':'c'}"))
+                .containsExactly("+I[1, null, null, null, null, null, null, null]");
     }
 }

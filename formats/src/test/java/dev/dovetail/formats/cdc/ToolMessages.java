@@ -1,31 +1,31 @@
 package dev.dovetail.formats.cdc;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.formats.FormatTable;
+import dev.dovetail.formats.RandomData;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.Random;
-import dev.dovetail.formats.RandomData;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.dovetail.core.type.TypeKind;
-import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
-
-import java.time.format.DateTimeFormatter;
-import java.util.Base64;
 
 /** A random table, random changes to it, and the messages that a tool would send for them. */
 final class ToolMessages {
@@ -36,7 +36,8 @@ final class ToolMessages {
         MAXWELL
     }
 
-    private static final DateTimeFormatter SQL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSSSS", Locale.ROOT);
+    private static final DateTimeFormatter SQL =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSSSS", Locale.ROOT);
     private static final long FOUR_CENTURIES_IN_SECONDS = 400L * 365 * 86_400;
     private static final List<DataType> TYPES = List.of(
             DataType.INT,
@@ -71,7 +72,8 @@ final class ToolMessages {
         shuffled = random.nextBoolean();
         columns = FormatTable.columns(Stream.concat(
                         Stream.of(DataType.INT.notNull()),
-                        Stream.generate(() -> TYPES.get(random.nextInt(TYPES.size()))).limit(random.nextInt(7)))
+                        Stream.generate(() -> TYPES.get(random.nextInt(TYPES.size())))
+                                .limit(random.nextInt(7)))
                 .toArray(DataType[]::new));
         String ignore = data.oneOf("true", "false");
         FormatTable table = switch (tool) {
@@ -130,7 +132,14 @@ final class ToolMessages {
         }
         String type = List.of("insert", "update", "delete").get(operation);
         if (tool == Tool.MAXWELL) {
-            return object(List.of("'database':'d'", "'table':'t'", "'type':'" + type + "'", "'ts':1700000000", "'commit':true", "'data':" + rows, "'old':" + old));
+            return object(List.of(
+                    "'database':'d'",
+                    "'table':'t'",
+                    "'type':'" + type + "'",
+                    "'ts':1700000000",
+                    "'commit':true",
+                    "'data':" + rows,
+                    "'old':" + old));
         }
         return object(List.of(
                 "'data':[" + rows + "]",
@@ -157,7 +166,8 @@ final class ToolMessages {
     private Object value(DataType type) {
         int tick = type.precision() == 9 ? 1 : type.precision() == 6 ? 1000 : 1_000_000;
         Instant instant = Instant.ofEpochSecond(
-                random.nextLong() % (FOUR_CENTURIES_IN_SECONDS / 2), random.nextInt(1_000_000_000) / tick * (long) tick);
+                random.nextLong() % (FOUR_CENTURIES_IN_SECONDS / 2),
+                random.nextInt(1_000_000_000) / tick * (long) tick);
         LocalDateTime clock = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
         return switch (type.kind()) {
             case INT -> random.nextInt();
@@ -179,7 +189,8 @@ final class ToolMessages {
     private String image(List<Object> row, Predicate<Integer> included) {
         return object(IntStream.range(0, row.size())
                 .filter(included::test)
-                .mapToObj(field -> "'" + columns.fieldNames().get(field) + "':" + spell(columns.fieldType(field), row.get(field)))
+                .mapToObj(field ->
+                        "'" + columns.fieldNames().get(field) + "':" + spell(columns.fieldType(field), row.get(field)))
                 .toList());
     }
 
@@ -203,14 +214,16 @@ final class ToolMessages {
             case DECIMAL -> ((BigDecimal) value).toPlainString();
             case TIME -> DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value);
             case TIMESTAMP -> SQL.format((LocalDateTime) value);
-            case TIMESTAMP_LTZ -> isDebezium() ? value.toString() : SQL.format(((Instant) value).atZone(ZoneOffset.UTC)) + "Z";
+            case TIMESTAMP_LTZ ->
+                isDebezium() ? value.toString() : SQL.format(((Instant) value).atZone(ZoneOffset.UTC)) + "Z";
             default -> value.toString();
         };
         return tool != Tool.CANAL && (value instanceof Number || value instanceof Boolean) ? text : "'" + text + "'";
     }
 
     private String schemaOf(Field field) {
-        return "{'name':'" + logicalName(field.type()) + "','parameters':{'scale':'" + field.type().scale() + "'},'field':'" + field.name() + "'}";
+        return "{'name':'" + logicalName(field.type()) + "','parameters':{'scale':'"
+                + field.type().scale() + "'},'field':'" + field.name() + "'}";
     }
 
     private static String logicalName(DataType type) {
@@ -218,19 +231,23 @@ final class ToolMessages {
             case DECIMAL -> "org.apache.kafka.connect.data.Decimal";
             case DATE -> "io.debezium.time.Date";
             case TIME -> "io.debezium.time.MicroTime";
-            case TIMESTAMP -> "io.debezium.time." + List.of("", "Micro", "Nano").get(type.precision() / 3 - 1) + "Timestamp";
+            case TIMESTAMP ->
+                "io.debezium.time." + List.of("", "Micro", "Nano").get(type.precision() / 3 - 1) + "Timestamp";
             default -> "";
         };
     }
 
     private static String logical(DataType type, Object value) {
         if (value instanceof BigDecimal decimal) {
-            return "'" + Base64.getEncoder().encodeToString(decimal.unscaledValue().toByteArray()) + "'";
+            return "'"
+                    + Base64.getEncoder().encodeToString(decimal.unscaledValue().toByteArray()) + "'";
         }
         if (value instanceof LocalDateTime clock) {
-            ChronoUnit unit = List.of(ChronoUnit.MILLIS, ChronoUnit.MICROS, ChronoUnit.NANOS).get(type.precision() / 3 - 1);
+            ChronoUnit unit = List.of(ChronoUnit.MILLIS, ChronoUnit.MICROS, ChronoUnit.NANOS)
+                    .get(type.precision() / 3 - 1);
             return Long.toString(unit.between(Instant.EPOCH, clock.toInstant(ZoneOffset.UTC)));
         }
-        return Long.toString(value instanceof LocalDate date ? date.toEpochDay() : ((LocalTime) value).toNanoOfDay() / 1000);
+        return Long.toString(
+                value instanceof LocalDate date ? date.toEpochDay() : ((LocalTime) value).toNanoOfDay() / 1000);
     }
 }

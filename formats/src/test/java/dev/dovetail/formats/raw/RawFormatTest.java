@@ -1,30 +1,29 @@
 package dev.dovetail.formats.raw;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.format.Decoder;
-import dev.dovetail.core.format.Encoder;
-import net.jqwik.api.ForAll;
-import dev.dovetail.formats.FormatTable;
-import dev.dovetail.core.format.Framing;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import dev.dovetail.core.row.RowLayout;
-import dev.dovetail.core.row.Slice;
-import org.junit.jupiter.api.Test;
+import static dev.dovetail.formats.FormatTable.columns;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.dovetail.formats.FormatTable.columns;
-
+import dev.dovetail.core.format.Decoder;
+import dev.dovetail.core.format.Encoder;
+import dev.dovetail.core.format.Framing;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.formats.FormatTable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RawFormatTest {
     private static FormatTable raw(DataType type, String... options) {
@@ -38,7 +37,8 @@ class RawFormatTest {
     @Property(tries = 200, seed = "1")
     void numbersHaveTheBytesOfAByteBuffer(@ForAll long bits, @ForAll boolean big) {
         ByteOrder order = big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-        byte[] bytes = ByteBuffer.allocate(8).putLong(bits * 0x9E3779B97F4A7C15L).array();
+        byte[] bytes =
+                ByteBuffer.allocate(8).putLong(bits * 0x9E3779B97F4A7C15L).array();
         ByteBuffer buffer = ByteBuffer.wrap(bytes).order(order);
         Map<DataType, Object> values = Map.of(
                 DataType.TINYINT, buffer.get(0),
@@ -53,7 +53,8 @@ class RawFormatTest {
             List<List<Object>> twice = List.of(List.of(value), List.of(value));
 
             assertThat(table.decode(Framing.MESSAGE, Slice.of(message))).isEqualTo(table.expected(twice.subList(0, 1)));
-            assertThat(table.decode(Framing.FILE, Slice.of(table.encode(Framing.FILE, twice)))).isEqualTo(table.expected(twice));
+            assertThat(table.decode(Framing.FILE, Slice.of(table.encode(Framing.FILE, twice))))
+                    .isEqualTo(table.expected(twice));
         });
     }
 
@@ -70,7 +71,8 @@ class RawFormatTest {
     void anyByteButZeroIsTheSameTrue() {
         FormatTable table = raw(DataType.BOOLEAN);
 
-        assertThat(table.decode(Framing.MESSAGE, Slice.of(new byte[] {7}))).isEqualTo(table.expected(List.of(List.of(true))));
+        assertThat(table.decode(Framing.MESSAGE, Slice.of(new byte[] {7})))
+                .isEqualTo(table.expected(List.of(List.of(true))));
     }
 
     @ParameterizedTest
@@ -95,13 +97,15 @@ class RawFormatTest {
         byte[] endsInABar = {(byte) 0x81, '|'};
         String character = new String(endsInABar, Charset.forName("GBK"));
 
-        assertThat(table.read(Framing.MESSAGE, message(table, character + "||b"))).containsExactly("[" + character + "]", "[]", "[b]");
+        assertThat(table.read(Framing.MESSAGE, message(table, character + "||b")))
+                .containsExactly("[" + character + "]", "[]", "[b]");
     }
 
     @Test
     void nullIsANullMessage() {
         FormatTable table = raw(DataType.STRING);
-        Encoder encoder = table.format().writing("t", table.columns(), table.options()).newEncoder(Framing.MESSAGE);
+        Encoder encoder =
+                table.format().writing("t", table.columns(), table.options()).newEncoder(Framing.MESSAGE);
         List<Boolean> nulls = new ArrayList<>();
         Decoder decoder = table.reading().newDecoder(Framing.MESSAGE, FormatTable.noticesInto(List.of()));
 
@@ -114,12 +118,23 @@ class RawFormatTest {
 
     @Test
     void whatDoesNotFitIsAnError() {
-        assertThat(raw(DataType.INT).read(Framing.MESSAGE, "12".getBytes(UTF_8))).singleElement().asString().contains("takes 4 raw bytes");
-        assertThat(raw(DataType.STRING).read(Framing.MESSAGE, new byte[] {-1})).singleElement().asString().contains("not valid UTF-8");
-        assertThatThrownBy(() -> message(raw(DataType.STRING, "charset", "US-ASCII"), "é")).hasMessageContaining("cannot express");
-        assertThatThrownBy(() -> raw(DataType.STRING, "charset", "UTF-16").read("")).hasMessageContaining("does not suit a file");
-        assertThatThrownBy(() -> raw(DataType.STRING, "charset", "klingon")).hasMessageContaining("the name of a charset");
+        assertThat(raw(DataType.INT).read(Framing.MESSAGE, "12".getBytes(UTF_8)))
+                .singleElement()
+                .asString()
+                .contains("takes 4 raw bytes");
+        assertThat(raw(DataType.STRING).read(Framing.MESSAGE, new byte[] {-1}))
+                .singleElement()
+                .asString()
+                .contains("not valid UTF-8");
+        assertThatThrownBy(() -> message(raw(DataType.STRING, "charset", "US-ASCII"), "é"))
+                .hasMessageContaining("cannot express");
+        assertThatThrownBy(() -> raw(DataType.STRING, "charset", "UTF-16").read(""))
+                .hasMessageContaining("does not suit a file");
+        assertThatThrownBy(() -> raw(DataType.STRING, "charset", "klingon"))
+                .hasMessageContaining("the name of a charset");
         assertThatThrownBy(() -> raw(DataType.DATE).reading()).hasMessageContaining("is not supported");
-        assertThatThrownBy(() -> FormatTable.of("raw", columns(DataType.INT, DataType.INT)).reading()).hasMessageContaining("a single column");
+        assertThatThrownBy(() -> FormatTable.of("raw", columns(DataType.INT, DataType.INT))
+                        .reading())
+                .hasMessageContaining("a single column");
     }
 }
