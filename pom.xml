@@ -16,6 +16,7 @@
     <module>testkit</module>
     <module>connectors</module>
     <module>state</module>
+    <module>udf</module>
     <module>runtime</module>
     <module>api</module>
     <module>cli</module>
@@ -64,6 +65,11 @@
       </dependency>
       <dependency>
         <groupId>dev.dovetail</groupId>
+        <artifactId>dovetail-udf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.dovetail</groupId>
         <artifactId>dovetail-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -102,6 +108,11 @@
         <groupId>org.codehaus.janino</groupId>
         <artifactId>commons-compiler</artifactId>
         <version>${janino.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-table-common</artifactId>
+        <version>2.2.1</version>
       </dependency>
       <dependency>
         <groupId>org.apache.flink</groupId>

@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-udf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
       <artifactId>dovetail-runtime</artifactId>
     </dependency>
     <dependency>

@@ -1,5 +1,9 @@
 package dev.dovetail.api;
 
+import java.util.ArrayList;
+import java.util.Objects;
+import java.nio.file.Path;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.connector.Host;
@@ -11,6 +15,7 @@ import dev.dovetail.runtime.CommitPoint;
 import dev.dovetail.sql.Action;
 import dev.dovetail.sql.Explain;
 import dev.dovetail.sql.ScriptPlanner;
+import dev.dovetail.udf.FlinkFunctions;
 import java.io.OutputStream;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -25,6 +30,7 @@ public final class Script {
     private final String text;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, Consumer<Change>> listeners = new HashMap<>();
+    private final List<Path> jars = new ArrayList<>();
     private Map<String, String> environment = System.getenv();
     private OutputStream output = System.out;
     private boolean fresh;
@@ -41,6 +47,15 @@ public final class Script {
     /** Does what {@code --set} does: sets an option for the whole script, over any {@code SET} in it. */
     public Script set(String key, String value) {
         settings.put(key, value);
+        return this;
+    }
+
+    /**
+     * Does what {@code --jar} does: adds a jar of functions, as {@code ADD JAR} would. Classes of the program that runs
+     * the script need no jar.
+     */
+    public Script jar(Path jar) {
+        jars.add(jar);
         return this;
     }
 
@@ -93,7 +108,10 @@ public final class Script {
      * @throws DovetailException if the script has a mistake
      */
     public String explain() {
-        List<Action> actions = plan(Plugins.load(new ApplicationConnector(listeners)), new JobNotices(warnings));
+        List<Action> actions;
+        try (FlinkFunctions functions = newFunctions()) {
+            actions = plan(Plugins.load(new ApplicationConnector(listeners)), functions, new JobNotices(warnings));
+        }
         return actions.stream()
                 .map(action ->
                         action instanceof Action.Run run ? Explain.of(run.plan()) : ((Action.Show) action).text())
@@ -109,12 +127,20 @@ public final class Script {
         ApplicationConnector application = new ApplicationConnector(Map.copyOf(listeners));
         Plugins plugins = Plugins.load(application);
         JobNotices notices = new JobNotices(warnings);
-        List<Action> actions = plan(plugins, notices);
         Host host = new Host(output, System.err, clock, environment, notices);
-        return DovetailException.translating(() -> {
-            application.checkListenersAreUsed();
-            return Job.start(new ScriptRun(actions, plugins, host, fresh, commitObserver), application, notices);
-        });
+        FlinkFunctions functions = newFunctions();
+        try {
+            List<Action> actions = plan(plugins, functions, notices);
+            return DovetailException.translating(() -> {
+                application.checkListenersAreUsed();
+                ScriptRun run = new ScriptRun(actions, plugins, functions, host, fresh, commitObserver);
+                return Job.start(run, application, notices);
+            });
+        } catch (RuntimeException e) {
+            try (functions) {
+                throw e;
+            }
+        }
     }
 
     /**
@@ -128,9 +154,16 @@ public final class Script {
         }
     }
 
-    private List<Action> plan(Plugins plugins, Notices notices) {
+    private static FlinkFunctions newFunctions() {
+        return new FlinkFunctions(Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), Script.class.getClassLoader()));
+    }
+
+    private List<Action> plan(Plugins plugins, FlinkFunctions functions, Notices notices) {
         Options overrides = Options.ofText(settings, Position.of("--set"));
-        return DovetailException.translating(
-                () -> new ScriptPlanner(plugins, new NoFunctions(), environment, notices).plan(name, text, overrides));
+        return DovetailException.translating(() -> {
+            jars.forEach(jar -> functions.addJar(jar.toString(), Position.of("--jar")));
+            return new ScriptPlanner(plugins, functions, environment, notices).plan(name, text, overrides);
+        });
     }
 }

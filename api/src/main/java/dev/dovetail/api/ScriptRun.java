@@ -1,5 +1,7 @@
 package dev.dovetail.api;
 
+import dev.dovetail.core.expr.ExternalFunctions;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.core.connector.Host;
@@ -11,6 +13,7 @@ import dev.dovetail.runtime.Execution;
 import dev.dovetail.runtime.Metrics;
 import dev.dovetail.runtime.RunOptions;
 import dev.dovetail.sql.Action;
+import dev.dovetail.udf.FlinkFunctions;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -24,17 +27,19 @@ import org.jspecify.annotations.Nullable;
 final class ScriptRun {
     private final Deque<Action> remaining;
     private final Plugins plugins;
+    private final FlinkFunctions functions;
     private final Host host;
     private final boolean fresh;
     private final Consumer<CommitPoint> commitObserver;
     private final List<Execution> executions = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 
-    ScriptRun(List<Action> actions, Plugins plugins, Host host, boolean fresh, Consumer<CommitPoint> commitObserver) {
+    ScriptRun(List<Action> actions, Plugins plugins, FlinkFunctions functions, Host host, boolean fresh, Consumer<CommitPoint> commitObserver) {
         this.fresh = fresh;
         this.commitObserver = commitObserver;
         remaining = new ArrayDeque<>(actions);
         this.plugins = plugins;
+        this.functions = functions;
         this.host = host;
     }
 
@@ -43,17 +48,9 @@ final class ScriptRun {
     Execution openNext() {
         for (Action action = remaining.poll(); action != null; action = remaining.poll()) {
             if (action instanceof Action.Run run) {
+                ExternalFunctions calls = functions.startJob(run.plan().settings().resolve(host.environment()));
                 Execution execution = Execution.open(
-                        run.plan(),
-                        plugins,
-                        host,
-                        new RunOptions(
-                                executions.size(),
-                                fresh,
-                                call -> {
-                                    throw new IllegalStateException("the script declares no function");
-                                },
-                                commitObserver));
+                        run.plan(), plugins, host, new RunOptions(executions.size(), fresh, calls, commitObserver));
                 executions.add(execution);
                 if (stopping) {
                     execution.stop();
@@ -67,12 +64,15 @@ final class ScriptRun {
 
     /** Runs an opened plan, and the rest of the script after it. */
     JobStatus.State runFrom(@Nullable Execution first) throws InterruptedException {
-        for (Execution execution = first; execution != null; execution = openNext()) {
-            if (!execution.run()) {
-                return execution.bounded() ? JobStatus.State.CUT_SHORT : JobStatus.State.STOPPED;
+        try (functions) {
+            for (Execution execution = first; execution != null; execution = openNext()) {
+                if (!execution.run()) {
+                    return execution.bounded() ? JobStatus.State.CUT_SHORT : JobStatus.State.STOPPED;
+                }
+                functions.endJob();
             }
+            return JobStatus.State.FINISHED;
         }
-        return JobStatus.State.FINISHED;
     }
 
     private void show(String text) {

@@ -1,5 +1,8 @@
 package dev.dovetail.cli;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.api.Dovetail;
@@ -23,11 +26,15 @@ final class ScriptArguments {
             description = "Sets an option for the whole script, over any SET in it.")
     Map<String, String> settings = new LinkedHashMap<>();
 
+    @Option(names = "--jar", paramLabel = "FILE", description = "Adds a jar of Flink functions, as ADD JAR does.")
+    List<Path> jars = new ArrayList<>();
+
     Script load(Terminal terminal) {
         Script script = Dovetail.script(requireNonNull(file))
                 .output(terminal.out())
                 .onWarning(warning -> terminal.say("warning: " + warning));
         settings.forEach(script::set);
+        jars.forEach(script::jar);
         return script;
     }
 }

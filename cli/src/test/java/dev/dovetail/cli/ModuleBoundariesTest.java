@@ -30,8 +30,9 @@ class ModuleBoundariesTest {
             formats    | dev.dovetail.core com.fasterxml.jackson
             connectors | dev.dovetail.core org.apache.kafka
             state      | dev.dovetail.core org.rocksdb io.lettuce com.fasterxml.jackson
+            udf        | dev.dovetail.core org.apache.flink
             runtime    | dev.dovetail.core
-            api        | dev.dovetail.core dev.dovetail.sql dev.dovetail.runtime
+            api        | dev.dovetail.core dev.dovetail.sql dev.dovetail.udf dev.dovetail.runtime
             cli        | dev.dovetail.api picocli
             """)
     void aModuleUsesOnlyWhatItMay(String module, String allowed) {

@@ -36,9 +36,12 @@ public final class JobOptions {
 
     public static final Option<InDoubt> IN_DOUBT = Option.choice("dovetail.checkpoint.in-doubt", InDoubt.FAIL);
 
+    /** What users' functions can ask for: pairs in one value, or each under a key of its own after this one. */
+    public static final Option<String> FUNCTION_PARAMETERS = Option.text("pipeline.global-job-parameters");
+
     /** Stores declare more of their own. */
     public static final List<Option<?>> ALL = List.of(
-            NAME, THREADS, SPILL_THRESHOLD, SPILL_DIR, STATE_BACKEND, CHECKPOINT_INTERVAL, CHECKPOINT_DIR, IN_DOUBT);
+            NAME, THREADS, SPILL_THRESHOLD, SPILL_DIR, STATE_BACKEND, CHECKPOINT_INTERVAL, CHECKPOINT_DIR, IN_DOUBT, FUNCTION_PARAMETERS, Option.text(FUNCTION_PARAMETERS.key() + ".*"));
 
     private JobOptions() {}
 

@@ -1,0 +1,51 @@
+package dev.dovetail.udf;
+
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.expr.ExternalFunction;
+import java.util.Map;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.error.Position;
+import java.util.Queue;
+import java.util.stream.Stream;
+
+import org.apache.flink.table.functions.FunctionContext;
+
+/** The objects of one function in one job: one for each thread that calls it, however many calls the script has. */
+final class Instances {
+    private final FunctionClass function;
+    private final FunctionContext context;
+    private final Position position;
+    private final Map<Thread, Instance> byThread = new ConcurrentHashMap<>();
+    private final Queue<Instance> unclaimed = new ConcurrentLinkedQueue<>();
+
+    /** Opens the first at once, so that a function that cannot open stops the job even if no row comes. */
+    Instances(FunctionClass function, Options settings, Position position) {
+        this.function = function;
+        this.context = new JobContext(settings, function.code().loader());
+        this.position = position;
+        unclaimed.add(new Instance(function.code(), context, position));
+    }
+
+    ExternalFunction bind(Expr.Call call) {
+        return new BoundCall(function, call, this);
+    }
+
+    Instance ofThisThread() {
+        Thread thread = Thread.currentThread();
+        Instance instance = byThread.get(thread);
+        if (instance == null) {
+            instance = unclaimed.poll();
+            if (instance == null) {
+                instance = new Instance(function.code(), context, position);
+            }
+            byThread.put(thread, instance);
+        }
+        return instance;
+    }
+
+    Stream<Instance> all() {
+        return Stream.concat(unclaimed.stream(), byThread.values().stream());
+    }
+}

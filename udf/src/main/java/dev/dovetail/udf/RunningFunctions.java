@@ -1,0 +1,48 @@
+package dev.dovetail.udf;
+
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.expr.ExternalFunction;
+import dev.dovetail.core.expr.ExternalFunctions;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+
+/** The open functions of one job. */
+final class RunningFunctions implements ExternalFunctions {
+    private final FlinkFunctions classes;
+    private final Options settings;
+    private final Map<Descriptor, Instances> open = new LinkedHashMap<>();
+
+    RunningFunctions(FlinkFunctions classes, Options settings) {
+        this.classes = classes;
+        this.settings = settings;
+    }
+
+    @Override
+    public synchronized ExternalFunction bind(Expr.Call call) {
+        Position position = call.position();
+        return open.computeIfAbsent(
+                        Descriptor.of(call),
+                        named -> new Instances(
+                                classes.classPath().load(named.name(), named.className(), position), settings, position))
+                .bind(call);
+    }
+
+    /** Closes every function, and then throws the first failure. */
+    synchronized void close() {
+        UserException first = null;
+        for (Instance instance : open.values().stream().flatMap(Instances::all).toList()) {
+            try {
+                instance.close();
+            } catch (UserException e) {
+                first = first == null ? e : first;
+            }
+        }
+        open.clear();
+        if (first != null) {
+            throw first;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.dovetail.udf;
+
+import java.util.ArrayList;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.expr.ExprFactory;
+import java.util.List;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.type.TypeKind;
+import static java.util.stream.Collectors.joining;
+
+import java.lang.reflect.Method;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.inference.CallContext;
+import org.apache.flink.table.types.inference.StaticArgument;
+import org.apache.flink.table.types.inference.TypeInference;
+import org.apache.flink.table.types.inference.TypeInferenceUtil;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
+
+/** What one call passes to which eval method, and what comes back. Flink's types also name the Java classes. */
+record Signature(List<DataType> parameters, DataType result, Method method) {
+    static Signature infer(UserCode code, TypeInference inference, CallView written, Position position) {
+        List<StaticArgument> declared = inference.getStaticArguments().orElse(List.of());
+        boolean restIsOptional =
+                declared.stream().skip(written.arguments().size()).allMatch(StaticArgument::isOptional);
+        CallView call = restIsOptional ? written.paddedTo(declared.size()) : written;
+        List<DataType> parameters;
+        DataType result;
+        try {
+            CallContext cast = TypeInferenceUtil.castArguments(inference, call, null);
+            parameters = cast.getArgumentDataTypes();
+            result = TypeInferenceUtil.inferOutputType(cast, inference.getOutputTypeStrategy());
+        } catch (ValidationException e) {
+            String given = written.arguments().stream()
+                    .map(argument -> argument.type().toString())
+                    .collect(joining(", ", "(", ")"));
+            String expected = TypeInferenceUtil.generateSignature(inference, code.name(), call.function());
+            throw code.error(
+                            ErrorCode.TYPE_MISMATCH,
+                            position,
+                            "cannot take " + given + ": " + FunctionClass.reasonOf(e),
+                            "it takes " + expected.replace("\n", " or "))
+                    .causedBy(e);
+        }
+        List<Class<?>> classes =
+                parameters.stream().<Class<?>>map(DataType::getConversionClass).toList();
+        Method method = Overloads.choose(code.type(), classes);
+        if (method == null) {
+            throw code.error(
+                    ErrorCode.TYPE_MISMATCH,
+                    position,
+                    "has no method eval" + classes.stream().map(Class::getTypeName).collect(joining(", ", "(", ")")),
+                    "its type hints or its getTypeInference ask for one");
+        }
+        return new Signature(parameters, result, method);
+    }
+
+    List<Expr> cast(List<Expr> arguments, ExprFactory exprs, Position position) {
+        List<Expr> cast = new ArrayList<>();
+        for (int i = 0; i < parameters.size(); i++) {
+            LogicalType wanted = parameters.get(i).getLogicalType();
+            Expr argument = i < arguments.size() ? arguments.get(i) : Expr.Literal.of(null, FlinkTypes.toSql(wanted));
+            boolean fits = argument.type().kind() != TypeKind.NULL
+                    && LogicalTypeCasts.supportsAvoidingCast(FlinkTypes.toFlink(argument.type()), wanted);
+            cast.add(fits ? argument : exprs.cast(argument, FlinkTypes.toSql(wanted), position));
+        }
+        return cast;
+    }
+
+    dev.dovetail.core.type.DataType resultType(boolean givesRows) {
+        return givesRows ? FlinkTypes.rowsOf(result.getLogicalType()) : FlinkTypes.toSql(result.getLogicalType());
+    }
+}

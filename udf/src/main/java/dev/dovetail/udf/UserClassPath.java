@@ -1,0 +1,59 @@
+package dev.dovetail.udf;
+
+import dev.dovetail.core.error.ErrorCode;
+import java.io.IOException;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import java.io.UncheckedIOException;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.udf.UserFunction;
+
+import java.net.URL;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.util.ChildFirstClassLoader;
+
+/** As on Flink, a jar's own copy of a library wins over the program's, except for Flink, logging and the JDK. */
+final class UserClassPath implements AutoCloseable {
+    private final ChildFirstClassLoader loader;
+
+    UserClassPath(ClassLoader parent) {
+        String[] parentFirst = CoreOptions.getParentFirstLoaderPatterns(new Configuration());
+        loader = new ChildFirstClassLoader(new URL[0], parent, parentFirst, failure -> {});
+    }
+
+    /** Adding a jar again changes nothing. */
+    void add(URL jar) {
+        loader.addURL(jar);
+    }
+
+    FunctionClass load(String name, String className, Position position) {
+        String subject = "the class " + Messages.quote(className) + " of function " + Messages.quote(name);
+        try {
+            return new FunctionClass(name, Class.forName(className, false, loader), loader, position);
+        } catch (ClassNotFoundException e) {
+            throw new UserException(
+                            ErrorCode.UNKNOWN_NAME,
+                            position,
+                            subject + " is not found",
+                            "name its jar with USING JAR, ADD JAR or --jar; a nested class is written Outer$Inner")
+                    .causedBy(e);
+        } catch (LinkageError e) {
+            throw new UserException(
+                            ErrorCode.UNAVAILABLE,
+                            position,
+                            subject + " cannot be loaded: " + UserCode.describe(e),
+                            UserCode.hintFor(e))
+                    .causedBy(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            loader.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
