@@ -1,5 +1,7 @@
 package dev.dovetail.sql.bind;
 
+import java.util.function.Predicate;
+
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
@@ -37,31 +39,28 @@ import org.jspecify.annotations.Nullable;
 final class ExprBinder {
     private static final Set<String> WITHOUT_PARENTHESES =
             Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
-    private static final Set<String> AGGREGATES = Set.of(
-            "ARRAY_AGG",
-            "AVG",
-            "COLLECT",
-            "COUNT",
-            "FIRST_VALUE",
-            "LAST_VALUE",
-            "LISTAGG",
-            "MAX",
-            "MIN",
-            "PERCENTILE",
-            "STDDEV_POP",
-            "STDDEV_SAMP",
-            "SUM",
-            "VARIANCE",
-            "VAR_POP",
-            "VAR_SAMP");
 
     private final Context context;
     private final Script script;
     private final Scope scope;
     private final @Nullable SubqueryBinder subqueries;
+    private final Known known;
+
+    /** The parts of an expression that its query has computed already, such as aggregates. */
+    interface Known {
+        Known NOTHING = node -> null;
+
+        @Nullable
+        Expr valueOf(SqlNode node);
+    }
 
     /** Without a binder for them, subqueries are refused. */
     ExprBinder(Context context, Scope scope, @Nullable SubqueryBinder subqueries) {
+        this(context, scope, subqueries, Known.NOTHING);
+    }
+
+    ExprBinder(Context context, Scope scope, @Nullable SubqueryBinder subqueries, Known known) {
+        this.known = known;
         this.context = context;
         this.script = context.script;
         this.scope = scope;
@@ -91,6 +90,10 @@ final class ExprBinder {
         if (node instanceof SqlLiteral literal) {
             return context.literals.read(literal);
         }
+        Expr computed = known.valueOf(node);
+        if (computed != null) {
+            return computed;
+        }
         if (node instanceof SqlIdentifier identifier) {
             return identifier(identifier);
         }
@@ -98,7 +101,7 @@ final class ExprBinder {
             return Literals.string(Objects.requireNonNullElse(unit.timeFrameName, unit.timeUnitRange.name()));
         }
         if (node.isA(SqlKind.QUERY)) {
-            throw script.unsupported(node, "a scalar subquery", "write it as a join, or with IN or EXISTS");
+            return subqueriesFor(node).scalar(node);
         }
         if (!(node instanceof SqlCall call)) {
             throw script.unsupported(
@@ -108,10 +111,21 @@ final class ExprBinder {
         if (test == null) {
             return context.nested(call, () -> call(call, nullIsFalse));
         }
+        return subqueriesFor(call).value(test, nullIsFalse);
+    }
+
+    private SubqueryBinder subqueriesFor(SqlNode node) {
         if (subqueries == null) {
-            throw script.unsupported(call, "a subquery in this place");
+            throw script.unsupported(node, "a subquery in this place");
         }
-        return subqueries.value(test, nullIsFalse);
+        return subqueries;
+    }
+
+    /** The values of a tuple, for an operator that is written out with several uses of each. */
+    List<Expr> reusable(SqlNode node) {
+        return tuple(node).stream()
+                .map(value -> subqueries == null || Exprs.isRepeatable(value) ? value : subqueries.once(value))
+                .toList();
     }
 
     private Expr call(SqlCall call, boolean nullIsFalse) {
@@ -149,8 +163,9 @@ final class ExprBinder {
             // These kinds also cover IS [NOT] UNKNOWN.
             case IS_NULL -> applyToOperands(call, Operators.IS_NULL);
             case IS_NOT_NULL -> applyToOperands(call, Operators.IS_NOT_NULL);
-            case OVER -> throw script.unsupported(call, "OVER");
-            case FILTER, WITHIN_GROUP, WITHIN_DISTINCT -> throw script.unsupported(call, "aggregation");
+            case OVER -> throw script.invalid(call, "OVER can only stand in a select list or in QUALIFY", null);
+            case ARRAY_QUERY_CONSTRUCTOR, MAP_QUERY_CONSTRUCTOR, MULTISET_QUERY_CONSTRUCTOR ->
+                throw script.unsupported(call, "a collection made from a query", "use ARRAY_AGG or COLLECT");
             case SOME, ALL -> throw script.unsupported(call, "ANY or ALL over a list", "use IN, OR or AND");
             default -> function(call);
         };
@@ -158,8 +173,14 @@ final class ExprBinder {
 
     private Expr function(SqlCall call) {
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
-        if (AGGREGATES.contains(name) || call.getFunctionQuantifier() != null) {
-            throw script.unsupported(call, "the aggregate function " + Messages.quote(name));
+        if (AggregateBinder.isAggregate(call)) {
+            throw script.invalid(
+                    call,
+                    "an aggregate function cannot stand here",
+                    "it belongs in a select list or in HAVING, and not inside another");
+        }
+        if (call.getFunctionQuantifier() != null) {
+            throw script.invalid(call, Messages.quote(name) + " is no aggregate function, so it takes no DISTINCT", null);
         }
         return new FunctionSyntax(context, this::bind).bind(call, name);
     }
@@ -221,9 +242,9 @@ final class ExprBinder {
     }
 
     private Expr inList(SqlCall call) {
-        List<Expr> value = tuple(call.operand(0));
         SqlNodeList items = call.operand(1);
-        if (value.size() > 1) {
+        if (Syntax.tuple(call.operand(0)).size() > 1) {
+            List<Expr> value = reusable(call.operand(0));
             return Exprs.or(items.stream()
                     .map(item -> compare(item, Operators.EQUALS, value, tuple(item)))
                     .toList());
@@ -231,11 +252,11 @@ final class ExprBinder {
         return apply(
                 call,
                 Operators.IN,
-                Stream.concat(value.stream(), items.stream().map(this::bind)).toList());
+                Stream.concat(tuple(call.operand(0)).stream(), items.stream().map(this::bind)).toList());
     }
 
     private Expr between(SqlCall call, SqlBetweenOperator operator) {
-        List<Expr> value = tuple(call.operand(0));
+        List<Expr> value = reusable(call.operand(0));
         List<Expr> low = tuple(call.operand(1));
         List<Expr> high = tuple(call.operand(2));
         Expr within = within(call, value, low, high);
@@ -251,11 +272,22 @@ final class ExprBinder {
                 compare(place, Operators.LESS_OR_EQUAL, value, high)));
     }
 
-    /** The parser has already written a simple CASE as a searched one. */
+    /** The parser has already written a simple CASE as a searched one, with a copy of the value in each WHEN. */
     private Expr choice(SqlCase choice) {
+        SqlNodeList tests = choice.getWhenOperands();
+        ExprBinder tester = this;
+        if (tests.size() > 1 && tests.get(0) instanceof SqlCall first && first.getKind() == SqlKind.EQUALS) {
+            SqlNode value = first.operand(0);
+            Predicate<SqlNode> isCopy = node ->
+                    node.getKind() == value.getKind() && node.getParserPosition().equals(value.getParserPosition());
+            if (value.getKind() != SqlKind.ROW && !Syntax.find(tests.get(1), isCopy).isEmpty()) {
+                Expr shared = reusable(value).get(0);
+                tester = new ExprBinder(context, scope, subqueries, node -> isCopy.test(node) ? shared : known.valueOf(node));
+            }
+        }
         List<Expr> arguments = new ArrayList<>();
-        for (int i = 0; i < choice.getWhenOperands().size(); i++) {
-            arguments.add(condition(choice.getWhenOperands().get(i)));
+        for (int i = 0; i < tests.size(); i++) {
+            arguments.add(tester.condition(tests.get(i)));
             arguments.add(bind(choice.getThenOperands().get(i)));
         }
         SqlNode otherwise = choice.getElseOperand();

@@ -1,5 +1,7 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.sql.logical.Decorrelation;
+
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.expr.Operators;
@@ -43,27 +45,48 @@ final class FromBinder {
     /** A SELECT without FROM has one row of no columns. */
     From bind(@Nullable SqlNode node) {
         if (node == null) {
-            Rel row = new Rel.Constants(List.of(List.of()), List.of());
-            return new From(new Operand(row, List.of("VALUES"), null), scope(List.of(), List.of()));
+            return new From(Operand.oneRow(), scope(List.of(), List.of()));
+        }
+        if (UnnestBinder.takes(unaliased(node))) {
+            return unnest(bind(null), node, null, false);
         }
         return node instanceof SqlJoin join ? context.nested(join, () -> join(join)) : item(node);
     }
 
     private From item(SqlNode node) {
-        List<SqlNode> parts = node.getKind() == SqlKind.AS ? ((SqlCall) node).getOperandList() : List.of(node);
-        SqlNode content = parts.get(0);
+        SqlNode content = unaliased(node);
         boolean isTable = content.getKind() == SqlKind.IDENTIFIER || content.getKind() == SqlKind.TABLE_REF;
         Query query = isTable ? new TableBinder(context, surroundings).bind(content) : derived(content);
-        String name = isTable ? query.from().name() : null;
-        if (parts.size() > 1) {
-            name = Syntax.simpleName(parts.get(1), script);
-            query = query.withColumnNames(parts.subList(2, parts.size()), script);
-        }
-        query = query.materialised(context.symbols);
+        String alias = alias(node);
+        String name = alias == null && isTable ? query.from().name() : alias;
+        query = query.withColumnNames(columnNames(node), script).materialised(context.symbols);
         String shown = isTable || name == null ? query.from().name() : name;
         Operand operand = new Operand(query.rel(), List.of(shown), name == null ? null : hints.of(name));
-        List<Scope.Source> sources = name == null ? List.of() : List.of(new Scope.Source(name, query.columns()));
-        return new From(operand, scope(sources, query.columns()));
+        return new From(operand, itemScope(name, query.columns()));
+    }
+
+    private Scope itemScope(@Nullable String name, List<Named> columns) {
+        return scope(name == null ? List.of() : List.of(new Scope.Source(name, columns)), columns);
+    }
+
+    private static SqlNode aliased(SqlNode item) {
+        return item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(0) : item;
+    }
+
+    /** What an item reads, without its alias and without LATERAL. */
+    private static SqlNode unaliased(SqlNode item) {
+        SqlNode content = aliased(item);
+        return content.getKind() == SqlKind.LATERAL ? ((SqlCall) content).operand(0) : content;
+    }
+
+    private @Nullable String alias(SqlNode item) {
+        return item.getKind() == SqlKind.AS ? Syntax.simpleName(((SqlCall) item).operand(1), script) : null;
+    }
+
+    private static List<SqlNode> columnNames(SqlNode item) {
+        return item.getKind() == SqlKind.AS
+                ? ((SqlCall) item).getOperandList().stream().skip(2).toList()
+                : List.of();
     }
 
     private Query derived(SqlNode node) {
@@ -71,16 +94,39 @@ final class FromBinder {
             return new QueryBinder(context, surroundings).bind(node);
         }
         throw script.unsupported(
-                node,
-                switch (node.getKind()) {
-                    case SNAPSHOT -> "FOR SYSTEM_TIME AS OF";
-                    case COLLECTION_TABLE -> "the table function " + functionName(((SqlCall) node).operand(0));
-                    default -> node.getKind().name();
-                });
+                node, node.getKind() == SqlKind.SNAPSHOT ? "FOR SYSTEM_TIME AS OF" : node.getKind().name());
     }
 
-    private static String functionName(SqlCall call) {
-        return Messages.quote(call.getOperator().getName().toUpperCase(Locale.ROOT));
+    /** Joins rows to the elements of an UNNEST, or to the rows of a table function. */
+    private From unnest(From left, SqlNode item, @Nullable SqlNode on, boolean outer) {
+        String alias = alias(item);
+        SubqueryBinder rows = new SubqueryBinder(context, surroundings, left.scope(), left.operand());
+        UnnestBinder.Elements elements =
+                new UnnestBinder(context, rows).bind((SqlCall) unaliased(item), alias, outer);
+        Query query = new Query(rows.side(0), elements.columns()).withColumnNames(columnNames(item), script);
+        Scope own = itemScope(alias, query.columns());
+        checkAliases(left.scope(), own, item);
+        Scope all = both(left.scope(), own);
+        List<Expr> conjuncts =
+                outer && on != null ? Exprs.conjuncts(new ExprBinder(context, all, null).condition(on)) : List.of();
+        Operand result = query.from().with(
+                new Rel.Unnest(query.rel(), elements.collection(), query.stored(), elements.ordinality(), conjuncts, outer));
+        return new From(outer || on == null ? result : filtered(result, all, on), all);
+    }
+
+    private Operand filtered(Operand operand, Scope scope, SqlNode condition) {
+        SubqueryBinder rows = new SubqueryBinder(context, surroundings, scope, operand);
+        rows.filter(condition);
+        return rows.side(0);
+    }
+
+    private void checkAliases(Scope left, Scope right, SqlNode place) {
+        for (Scope.Source source : right.sources()) {
+            if (left.source(source.name()) != null) {
+                throw script.invalid(
+                        place, Messages.quote(source.name()) + " is in this FROM twice", "give each use its own alias");
+            }
+        }
     }
 
     private From join(SqlJoin join) {
@@ -92,35 +138,45 @@ final class FromBinder {
             default -> throw script.unsupported(join, "this kind of join");
         };
         From left = bind(join.getLeft());
-        From right = bind(join.getRight());
-        for (Scope.Source source : right.scope().sources()) {
-            if (left.scope().source(source.name()) != null) {
-                throw script.invalid(
-                        join.getRight(),
-                        Messages.quote(source.name()) + " is in this FROM twice",
-                        "give each use its own alias");
-            }
-        }
         checkCondition(join);
-        if (join.isNatural() || join.getConditionType() == JoinConditionType.USING) {
-            return merging(join, type, left, right);
+        boolean merges = join.isNatural() || join.getConditionType() == JoinConditionType.USING;
+        boolean unnests = UnnestBinder.takes(unaliased(join.getRight()));
+        if (unnests || aliased(join.getRight()).getKind() == SqlKind.LATERAL) {
+            if (merges || type.preserves(Side.RIGHT)) {
+                throw script.invalid(
+                        join, "UNNEST and LATERAL take a comma, CROSS JOIN, JOIN ... ON or LEFT JOIN ... ON", null);
+            }
+            return unnests
+                    ? unnest(left, join.getRight(), join.getCondition(), type == JoinType.LEFT)
+                    : lateral(join, type, left);
         }
+        From right = bind(join.getRight());
+        checkAliases(left.scope(), right.scope(), join.getRight());
+        return merges ? merging(join, type, left, right) : onCondition(join, type, left, right, List.of());
+    }
+
+    private From lateral(SqlJoin join, JoinType type, From left) {
+        From right = new FromBinder(context, surroundings.within(left.scope()), hints).item(join.getRight());
+        checkAliases(left.scope(), right.scope(), join.getRight());
+        Decorrelation.Result freed = new Decorrelation(left.operand(), context.symbols, script.at(join))
+                .apply(right.operand().rel(), true);
+        return onCondition(
+                join, type, left, new From(right.operand().with(freed.rel()), right.scope()), freed.conjuncts());
+    }
+
+    private From onCondition(SqlJoin join, JoinType type, From left, From right, List<Expr> correlation) {
         Scope pair = both(left.scope(), right.scope());
         Scope result = both(output(type, Side.LEFT, left), output(type, Side.RIGHT, right));
         SqlNode on = join.getCondition();
-        if (on == null) {
-            return new From(joined(join, type, left.operand(), right.operand(), List.of()), result);
-        }
-        if (type == JoinType.INNER) {
-            // Its ON is a filter on the product, where subqueries can use both sides.
-            SubqueryBinder rows = new SubqueryBinder(
-                    context, surroundings, pair, joined(join, type, left.operand(), right.operand(), List.of()));
-            rows.filter(on);
-            return new From(rows.side(0), result);
+        if (on == null || type == JoinType.INNER) {
+            Operand product = joined(join, type, left.operand(), right.operand(), correlation);
+            // An inner join's ON is a filter on the product, where subqueries can use both sides.
+            return new From(on == null ? product : filtered(product, pair, on), result);
         }
         SubqueryBinder sides = new SubqueryBinder(context, surroundings, pair, left.operand(), right.operand());
-        Expr condition = sides.expressions().condition(on);
-        return new From(joined(join, type, sides.side(0), sides.side(1), Exprs.conjuncts(condition)), result);
+        List<Expr> conjuncts = new ArrayList<>(correlation);
+        conjuncts.addAll(Exprs.conjuncts(sides.expressions().condition(on)));
+        return new From(joined(join, type, sides.side(0), sides.side(1), conjuncts), result);
     }
 
     private void checkCondition(SqlJoin join) {

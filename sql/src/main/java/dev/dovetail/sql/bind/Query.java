@@ -1,5 +1,9 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.core.error.Position;
+import java.util.function.Predicate;
+
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.Expr;
@@ -47,23 +51,31 @@ record Query(Operand from, List<Named> columns) {
 
     /** Makes every value a column of the tree, so that an outer join above can pad it. */
     Query materialised(Symbols symbols) {
-        BitSet produced = rel().produced();
-        Map<Integer, Expr> definitions = new LinkedHashMap<>();
+        return materialised(symbols, value -> true);
+    }
+
+    Query materialised(Symbols symbols, Predicate<Expr> which) {
+        NewColumns computed = new NewColumns(symbols, rel());
         List<Named> result = new ArrayList<>();
         for (Named named : columns) {
             Expr value = named.value();
-            if ((value instanceof Expr.Column column && produced.get(column.index()))
-                    || value.type().kind() == TypeKind.NULL) {
-                result.add(named);
-            } else {
-                Expr.Column column = symbols.create(named.name(), value.type());
-                if (value instanceof Expr.Call call && call.function().equals(Operators.PROCTIME)) {
-                    symbols.markAsTime(column);
-                }
-                definitions.put(column.index(), value);
-                result.add(named.with(column));
-            }
+            boolean stays = value.type().kind() == TypeKind.NULL || !which.test(value);
+            result.add(stays ? named : named.with(computed.of(value, named.name())));
         }
-        return new Query(from.with(Rel.Compute.of(rel(), definitions)), result);
+        return new Query(from.with(computed.rel()), result);
+    }
+
+    Query distinct(Symbols symbols, Position position) {
+        Query rows = materialised(symbols);
+        return new Query(from.then(new Rel.Group(rows.from, rows.stored(), List.of(), position)), rows.columns);
+    }
+
+    /** Of a query that is materialised: its values, other than bare NULLs. */
+    List<Expr.Column> stored() {
+        return columns.stream()
+                .map(Named::value)
+                .filter(Expr.Column.class::isInstance)
+                .map(Expr.Column.class::cast)
+                .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.sql.bind;
 
+import java.util.Locale;
+
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.plan.Expr;
@@ -23,7 +25,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.jspecify.annotations.Nullable;
 
-/** Binds SELECT, VALUES, UNION ALL and WITH. */
+/** Binds a query of any kind. */
 final class QueryBinder {
     private final Context context;
     private final Script script;
@@ -37,23 +39,30 @@ final class QueryBinder {
 
     Query bind(SqlNode node) {
         return context.nested(node, () -> switch (node.getKind()) {
-            case SELECT -> select((SqlSelect) node);
+            case SELECT -> new SelectBinder(context, surroundings, (SqlSelect) node, null).bind();
             case VALUES -> values((SqlCall) node);
-            case WITH -> with((SqlWith) node);
+            case WITH -> inside((SqlWith) node).bind(((SqlWith) node).body);
             case EXPLICIT_TABLE -> new TableBinder(context, surroundings).bind(((SqlCall) node).operand(0));
             case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) node);
-            case ORDER_BY -> throw sorting((SqlOrderBy) node);
+            case ORDER_BY -> limited(((SqlOrderBy) node).query, (SqlOrderBy) node);
             default -> throw script.invalid(node, "a query is needed here", null);
         });
     }
 
-    private UserException sorting(SqlOrderBy sort) {
-        return sort.orderList.isEmpty()
-                ? script.unsupported(Objects.requireNonNullElse(sort.fetch, sort), "LIMIT")
-                : script.unsupported(sort.orderList.get(0), "ORDER BY");
+    private Query limited(SqlNode node, SqlOrderBy limit) {
+        if (node instanceof SqlWith with) {
+            return inside(with).limited(with.body, limit);
+        }
+        if (node instanceof SqlSelect select) {
+            return new SelectBinder(context, surroundings, select, limit).bind();
+        }
+        Query query = bind(node).materialised(context.symbols);
+        ExprBinder binder = new ExprBinder(context, new Scope(List.of(), query.columns(), null), null);
+        RankBinder ranks = new RankBinder(context);
+        return ranks.limit(query, ranks.order(limit.orderList, query.columns(), binder), limit);
     }
 
-    private Query with(SqlWith with) {
+    private QueryBinder inside(SqlWith with) {
         Surroundings extended = surroundings;
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
@@ -62,83 +71,7 @@ final class QueryBinder {
             }
             extended = extended.with(item);
         }
-        return new QueryBinder(context, extended).bind(with.body);
-    }
-
-    private Query select(SqlSelect select) {
-        if (select.isDistinct()) {
-            throw script.unsupported(select, "SELECT DISTINCT");
-        }
-        TtlHints hints = new TtlHints(script, select.getHints());
-        FromBinder.From from = new FromBinder(context, surroundings, hints).bind(select.getFrom());
-        hints.checkAllUsed();
-        refuse(select.getGroup(), "GROUP BY");
-        refuse(select.getHaving(), "HAVING");
-        refuse(select.getQualify(), "QUALIFY");
-        refuse(select.getWindowList().isEmpty() ? null : select.getWindowList(), "WINDOW");
-
-        SubqueryBinder rows = new SubqueryBinder(context, surroundings, from.scope(), from.operand());
-        if (select.getWhere() != null) {
-            rows.filter(select.getWhere());
-        }
-        List<Named> columns = new ArrayList<>();
-        for (SqlNode item : select.getSelectList()) {
-            if (item instanceof SqlIdentifier star && star.isStar()) {
-                for (Named column : expand(star, from.scope(), rows.expressions())) {
-                    columns.add(new Named(
-                            Named.unusedName(column.name(), Named.names(columns)), column.value(), script.at(star)));
-                }
-            } else {
-                columns.add(item(item, columns.size(), rows.expressions()));
-            }
-        }
-        return new Query(rows.side(0), columns);
-    }
-
-    private void refuse(@Nullable SqlNode clause, String what) {
-        if (clause != null) {
-            throw script.unsupported(clause, what);
-        }
-    }
-
-    private Named item(SqlNode item, int index, ExprBinder binder) {
-        if (item.getKind() == SqlKind.AS) {
-            SqlCall as = (SqlCall) item;
-            return new Named(Syntax.simpleName(as.operand(1), script), binder.bind(as.operand(0)), script.at(item));
-        }
-        String name = item instanceof SqlIdentifier identifier
-                ? identifier.names.get(identifier.names.size() - 1)
-                : "EXPR$" + index;
-        return new Named(name, binder.bind(item), script.at(item));
-    }
-
-    private List<Named> expand(SqlIdentifier star, Scope scope, ExprBinder binder) {
-        if (star.names.size() == 1) {
-            if (scope.columns().isEmpty()) {
-                throw script.invalid(star, "SELECT * needs a FROM", null);
-            }
-            return scope.columns();
-        }
-        SqlIdentifier owner = star.skipLast(1);
-        int path = Catalog.pathLength(owner.names);
-        Scope.Source source = owner.names.size() == path + 1 ? scope.source(owner.names.get(path)) : null;
-        if (source != null) {
-            return source.columns();
-        }
-        if (owner.isSimple() && scope.find(owner, script) == null) {
-            List<String> known =
-                    scope.sources().stream().map(Scope.Source::name).toList();
-            throw Scope.unknown("table", owner.getSimple(), "", known, star, script);
-        }
-        Expr row = binder.bind(owner);
-        if (row.type().kind() != TypeKind.ROW) {
-            throw script.invalid(star, "only a table or a ROW can stand before .*", null);
-        }
-        Position position = script.at(star);
-        List<String> names = row.type().fieldNames();
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> new Named(names.get(i), context.exprs.field(row, i, position), position))
-                .toList();
+        return new QueryBinder(context, extended);
     }
 
     private Query values(SqlCall values) {
@@ -156,22 +89,30 @@ final class QueryBinder {
     }
 
     private Query setOperation(SqlCall call) {
-        if (!isUnionAll(call)) {
-            String hint = call.getKind() == SqlKind.UNION ? "UNION ALL is, and keeps duplicates" : null;
-            throw script.unsupported(call, call.getOperator().getName(), hint);
-        }
-        List<SqlNode> parts = Syntax.chain(call, QueryBinder::isUnionAll);
+        boolean all = isAll(call);
+        boolean union = call.getKind() == SqlKind.UNION;
+        List<SqlNode> parts = union
+                ? Syntax.chain(call, link -> link.getKind() == SqlKind.UNION && (!all || isAll(link)))
+                : call.getOperandList();
         List<Query> queries = parts.stream().map(this::bind).toList();
-        Stacked stacked = stack(queries.stream().map(Query::columns).toList(), parts, "UNION ALL");
+        Stacked stacked = stack(queries.stream().map(Query::columns).toList(), parts, call.getOperator().getName());
         List<Rel.Branch> branches = IntStream.range(0, queries.size())
                 .mapToObj(
                         i -> new Rel.Branch(queries.get(i).rel(), stacked.rows().get(i)))
                 .toList();
-        return stacked.over(new Rel.Union(branches, stacked.stored()), "union");
+        Rel.Union rows = new Rel.Union(branches, stacked.stored());
+        Position position = script.at(call);
+        if (union) {
+            Query result = stacked.over(rows, "union");
+            return all ? result : result.distinct(context.symbols, position);
+        }
+        String name = call.getKind().name().toLowerCase(Locale.ROOT);
+        SetComparison comparison = new SetComparison(context, call, name);
+        return stacked.over(all ? comparison.ofBags(rows) : comparison.ofSets(rows), name);
     }
 
-    private static boolean isUnionAll(SqlNode node) {
-        return node.getKind() == SqlKind.UNION && ((SqlSetOperator) ((SqlCall) node).getOperator()).isAll();
+    private static boolean isAll(SqlNode node) {
+        return ((SqlSetOperator) ((SqlCall) node).getOperator()).isAll();
     }
 
     /** Rows whose values were cast to common types. A column of nothing but bare NULLs is not stored. */
@@ -206,10 +147,7 @@ final class QueryBinder {
                     .map(cell -> context.exprs.cast(cell.value(), type, cell.position()))
                     .toList();
             boolean nullable = cast.stream().anyMatch(value -> value.type().nullable());
-            Expr.Column column = context.symbols.create(first.get(i).name(), type.withNullable(nullable));
-            if (cast.stream().allMatch(context.symbols::isTime)) {
-                context.symbols.markAsTime(column);
-            }
+            Expr.Column column = context.symbols.create(first.get(i).name(), type.withNullable(nullable), cast);
             for (int row = 0; row < rows.size(); row++) {
                 result.rows().get(row).add(cast.get(row));
             }

@@ -1,5 +1,9 @@
 package dev.dovetail.sql.bind;
 
+import java.util.BitSet;
+import dev.dovetail.core.expr.Exprs;
+import java.util.function.UnaryOperator;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.error.ErrorCode;
@@ -20,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns what {@code *} lists, and what can be named without a table
  * @param outer the scope of the query that this one is a subquery of
+ * @param ungrouped the columns that a GROUP BY has hidden
  */
 record Scope(
-        List<Source> sources, List<Named> columns, @Nullable Scope outer) {
+        List<Source> sources, List<Named> columns, @Nullable Scope outer, BitSet ungrouped) {
     static final Scope EMPTY = new Scope(List.of(), List.of(), null);
     private static final int MOST_NAMES_SHOWN = 12;
 
@@ -32,23 +37,40 @@ record Scope(
     /** A column, and how many parts of the identifier named it. The rest name fields within it. */
     record Match(Expr value, int parts) {}
 
-    /** The same names, for rows that an outer join may fill with NULLs. */
-    Scope padded() {
-        return new Scope(
-                sources.stream()
-                        .map(source -> new Source(source.name(), padded(source.columns())))
-                        .toList(),
-                padded(columns),
-                outer);
+    Scope(List<Source> sources, List<Named> columns, @Nullable Scope outer) {
+        this(sources, columns, outer, new BitSet());
     }
 
-    private static List<Named> padded(List<Named> columns) {
-        return columns.stream()
-                .map(named -> named.value() instanceof Expr.Column column
-                        ? named.with(
-                                new Expr.Column(column.index(), column.type().withNullable(true)))
-                        : named)
-                .toList();
+    /** The same names, for rows that an outer join may fill with NULLs. */
+    Scope padded() {
+        return mapped(
+                value -> value instanceof Expr.Column column
+                        ? new Expr.Column(column.index(), column.type().withNullable(true))
+                        : value,
+                ungrouped);
+    }
+
+    Scope mapped(UnaryOperator<Expr> change, BitSet hidden) {
+        UnaryOperator<List<Named>> changeAll = all ->
+                all.stream().map(named -> named.with(change.apply(named.value()))).toList();
+        return new Scope(
+                sources.stream()
+                        .map(source -> new Source(source.name(), changeAll.apply(source.columns())))
+                        .toList(),
+                changeAll.apply(columns),
+                outer,
+                hidden);
+    }
+
+    /** The column's value, unless a GROUP BY has hidden it. */
+    Expr read(Named column, SqlNode place, Script script) {
+        if (Exprs.columns(column.value()).intersects(ungrouped)) {
+            throw script.invalid(
+                    place,
+                    "column " + Messages.quote(column.name()) + " is neither grouped nor aggregated",
+                    "add it to GROUP BY, or put it in an aggregate function such as MAX");
+        }
+        return column.value();
     }
 
     @Nullable
@@ -66,11 +88,11 @@ record Scope(
         Source source = names.size() > 1 ? source(names.get(path)) : null;
         Named qualified = source == null ? null : only(source.columns(), names.get(path + 1), identifier, script);
         if (qualified != null) {
-            return new Match(qualified.value(), path + 2);
+            return new Match(read(qualified, identifier, script), path + 2);
         }
         Named plain = only(columns, names.get(0), identifier, script);
         if (plain != null && (names.size() == 1 || plain.value().type().kind() == TypeKind.ROW)) {
-            return new Match(plain.value(), 1);
+            return new Match(read(plain, identifier, script), 1);
         }
         return outer == null || source != null ? null : outer.find(identifier, script);
     }

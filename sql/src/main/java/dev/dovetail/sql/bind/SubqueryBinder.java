@@ -1,5 +1,10 @@
 package dev.dovetail.sql.bind;
 
+import java.util.function.Function;
+import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.sql.logical.Repeatability;
+import dev.dovetail.core.type.TypeKind;
+
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.expr.Operators;
@@ -22,12 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Binds the expressions over some rows, and joins each subquery among them to those rows. A test that filters by
- * itself becomes a SEMI or ANTI join; one whose value is needed becomes a MARK join.
+ * itself becomes a SEMI or ANTI join; one whose value is needed becomes a MARK join, and a scalar subquery a LEFT one.
  */
 final class SubqueryBinder {
     private final Context context;
     private final Surroundings inner;
     private final ExprBinder binder;
+    private final ExprBinder.Known known;
 
     /** The rows of a FROM, or the two sides of an outer join whose ON is being bound. */
     private final List<Operand> sides;
@@ -43,9 +49,14 @@ final class SubqueryBinder {
     private record Prepared(int side, Operand right, List<Expr> correlation, List<Expr> comparisons, SqlNode place) {}
 
     SubqueryBinder(Context context, Surroundings surroundings, Scope scope, Operand... sides) {
+        this(context, surroundings, scope, ExprBinder.Known.NOTHING, sides);
+    }
+
+    SubqueryBinder(Context context, Surroundings surroundings, Scope scope, ExprBinder.Known known, Operand... sides) {
+        this.known = known;
         this.context = context;
         this.inner = surroundings.within(scope);
-        this.binder = new ExprBinder(context, scope, this);
+        this.binder = new ExprBinder(context, scope, this, known);
         this.sides = new ArrayList<>(List.of(sides));
     }
 
@@ -61,10 +72,30 @@ final class SubqueryBinder {
         return sides.get(index);
     }
 
+    /** Puts a node on top of the only side. */
+    void extend(Function<Operand, Rel> node) {
+        Operand side = side(0);
+        sides.set(0, side.with(node.apply(side)));
+    }
+
+    /** A column that holds the value, if it can be computed from one side. */
+    Expr once(Expr value) {
+        for (int index = 0; index < sides.size(); index++) {
+            Operand side = side(index);
+            if (sides.size() == 1 || Columns.within(value, side.rel().produced())) {
+                NewColumns computed = new NewColumns(context.symbols, side.rel());
+                Expr column = computed.of(value, "value");
+                sides.set(index, side.with(computed.rel()));
+                return column;
+            }
+        }
+        return value;
+    }
+
     /** Filters the only side. */
     void filter(SqlNode condition) {
         for (SqlNode conjunct : Syntax.chain(condition, SqlKind.AND)) {
-            SubqueryTest test = SubqueryTest.of(conjunct);
+            SubqueryTest test = known.valueOf(conjunct) == null ? SubqueryTest.of(conjunct) : null;
             if (test == null) {
                 Expr bound = binder.condition(conjunct);
                 pendingFilter.add(bound);
@@ -101,6 +132,23 @@ final class SubqueryBinder {
         return test.negated() ? context.call(test.place(), Operators.NOT, value) : value;
     }
 
+    Expr scalar(SqlNode node) {
+        Query query = new QueryBinder(context, inner).bind(node);
+        if (query.columns().size() != 1) {
+            throw context.script.invalid(
+                    node, "a subquery that gives a value needs 1 column, but this has " + query.columns().size(), null);
+        }
+        if (query.columns().get(0).value().type().kind() == TypeKind.NULL) {
+            return query.columns().get(0).value();
+        }
+        ScalarSubquery scalar = ScalarSubquery.of(query, context, node);
+        int side = sideWith(Columns.free(scalar.rows().rel()), node);
+        Decorrelation.Result freed = new Decorrelation(side(side), context.symbols, context.script.at(node))
+                .apply(scalar.rows().rel(), true);
+        join(JoinType.LEFT, new Prepared(side, scalar.rows().with(freed.rel()), freed.conjuncts(), List.of(), node), null);
+        return scalar.value();
+    }
+
     private Expr mark(Prepared subquery) {
         Expr.Column mark = context.symbols.create(Join.MARK.name(), Join.MARK.type());
         join(JoinType.MARK, subquery, mark);
@@ -116,7 +164,7 @@ final class SubqueryBinder {
     }
 
     private Prepared prepare(SubqueryTest test) {
-        List<Expr> values = test.value() == null ? List.of() : binder.tuple(test.value());
+        List<Expr> values = test.value() == null ? List.of() : binder.reusable(test.value());
         Query query = new QueryBinder(context, inner).bind(test.query());
         List<Named> columns = test.value() == null ? List.of() : query.columns();
         if (values.size() != columns.size()) {
@@ -133,7 +181,7 @@ final class SubqueryBinder {
         used.or(Columns.of(Named.values(columns)));
         int side = sideWith(used, test.place());
         Decorrelation.Result freed =
-                new Decorrelation(side(side), context.symbols, context.script.at(test.place())).apply(query.rel());
+                new Decorrelation(side(side), context.symbols, context.script.at(test.place())).apply(query.rel(), false);
 
         Query right = new Query(query.from().with(freed.rel()), columns);
         if (columns.stream().allMatch(column -> isComputableAhead(column.value(), freed))) {
@@ -173,6 +221,11 @@ final class SubqueryBinder {
         if (comparisons.stream().noneMatch(comparison -> comparison.type().nullable())) {
             return null;
         }
+        Repeatability.require(
+                subquery.right().rel(),
+                Columns.of(comparisons),
+                context.script.at(place),
+                "a subquery that may hold NULLs is read twice here");
         if (comparisons.size() > 1 || !(comparisons.get(0) instanceof Expr.Call comparison)) {
             List<Expr> notFalse = comparisons.stream()
                     .map(part -> part.type().nullable() ? context.call(place, Operators.IS_NOT_FALSE, part) : part)

@@ -1,5 +1,9 @@
 package dev.dovetail.sql.bind;
 
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.calcite.sql.SqlNodeList;
+
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +37,39 @@ final class Syntax {
 
     static List<SqlNode> chain(SqlNode node, SqlKind kind) {
         return chain(node, link -> link.getKind() == kind);
+    }
+
+    /** The outermost parts of an expression that pass the test, from left to right. It does not look into subqueries. */
+    static List<SqlNode> find(SqlNode node, Predicate<SqlNode> test) {
+        List<SqlNode> found = new ArrayList<>();
+        Deque<SqlNode> open = new ArrayDeque<>(List.of(node));
+        while (!open.isEmpty()) {
+            SqlNode next = open.pop();
+            if (test.test(next)) {
+                found.add(next);
+            } else if (!next.isA(SqlKind.QUERY)) {
+                List<SqlNode> parts = parts(next);
+                for (int i = parts.size() - 1; i >= 0; i--) {
+                    open.push(parts.get(i));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The function before an OVER is no call of its own. */
+    private static List<SqlNode> parts(SqlNode node) {
+        if (node instanceof SqlCall call) {
+            return call.getOperandList().stream()
+                    .skip(call.getKind() == SqlKind.OVER ? 1 : 0)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+        return node instanceof SqlNodeList list ? list.stream().filter(Objects::nonNull).toList() : List.of();
+    }
+
+    static String functionName(SqlCall call) {
+        return call.getOperator().getName().toUpperCase(Locale.ROOT);
     }
 
     /** The values of {@code (a, b)}, or else the node alone. */

@@ -31,6 +31,7 @@ public final class Columns {
     /** The columns that a tree takes from the queries around it. */
     public static BitSet free(Rel rel) {
         BitSet free = of(rel.expressions());
+        free.andNot(rel.produced());
         rel.inputs().forEach(input -> free.andNot(input.produced()));
         rel.inputs().forEach(input -> free.or(free(input)));
         return free;

@@ -1,5 +1,7 @@
 package dev.dovetail.sql.logical;
 
+import java.util.function.BiFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.Position;
@@ -19,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frees a subquery from the row around it, so that it can be the right side of a join. Such a join asks only whether a
- * match exists, so the subquery may gain duplicates on the way.
+ * Frees a subquery from the row around it, so that it can be the right side of a join. Where the join asks only whether a
+ * match exists, the subquery may gain duplicates on the way; elsewhere it has to be exact.
  */
 public final class Decorrelation {
     private final Operand outer;
@@ -34,6 +36,9 @@ public final class Decorrelation {
     /** A tree whose rows carry, by outer column, the outer values that they were computed for. */
     private record Carrier(Rel rel, Map<Integer, Expr> carried) {}
 
+    /** The input of a group or rank, its keys, and the conjuncts that tie those to an outer row. */
+    private record Partitioned(Rel rel, List<Expr.Column> keys, List<Expr> conjuncts) {}
+
     public Decorrelation(Operand outer, Symbols symbols, Position position) {
         this.outer = outer;
         this.outerColumns = outer.rel().produced();
@@ -41,13 +46,14 @@ public final class Decorrelation {
         this.position = position;
     }
 
-    public Result apply(Rel subquery) {
-        Result pulled = pullUp(subquery);
+    public Result apply(Rel subquery, boolean exact) {
+        Result pulled = pullUp(subquery, exact);
         if (pulled != null) {
             return pulled;
         }
         BitSet used = Columns.free(subquery);
         used.and(outerColumns);
+        Repeatability.require(outer.rel(), used, position, "this correlated subquery reads the rows around it twice");
         Carrier carrier = carry(subquery, used);
         Map<Integer, Expr> originals = new LinkedHashMap<>();
         used.stream().forEach(column -> originals.put(column, new Expr.Column(column, typeOf(column))));
@@ -55,28 +61,83 @@ public final class Decorrelation {
     }
 
     /** The cheap way: lifts the conditions out. Gives null if an outer value is needed where none can be lifted from. */
-    private @Nullable Result pullUp(Rel rel) {
+    private @Nullable Result pullUp(Rel rel, boolean exact) {
         if (!isCorrelated(rel)) {
             return new Result(rel, List.of());
         }
         if (rel instanceof Rel.Filter filter) {
-            Result input = pullUp(filter.input());
-            return input == null ? null : new Result(input.rel(), concat(input.conjuncts(), filter.conjuncts()));
+            Result input = pullUp(filter.input(), exact);
+            return input == null ? null : lift(filter, input);
         }
         if (rel instanceof Rel.Compute compute
                 && !refersOut(compute.expressions())
                 && compute.expressions().stream().noneMatch(Exprs::canFail)) {
-            Result input = pullUp(compute.input());
+            Result input = pullUp(compute.input(), exact);
             return input == null
                     ? null
                     : new Result(new Rel.Compute(input.rel(), compute.definitions()), input.conjuncts());
         }
-        return rel instanceof Rel.Join join ? pullUpFrom(join) : null;
+        if (rel instanceof Rel.Group group) {
+            Partitioned input = partition(group.input().rel(), group.keys());
+            return input == null ? null : new Result(group.with(input.rel(), input.keys()), input.conjuncts());
+        }
+        if (rel instanceof Rel.Rank rank) {
+            Partitioned input = partition(rank.input().rel(), rank.partition());
+            return input == null
+                    ? null
+                    : new Result(rank.with(input.rel(), input.keys(), rank.range()), input.conjuncts());
+        }
+        return rel instanceof Rel.Join join ? pullUpFrom(join, exact) : null;
     }
 
-    private @Nullable Result pullUpFrom(Rel.Join join) {
-        Result left = pullUp(join.left().rel());
-        Result right = pullUp(join.right().rel());
+    /** A test of the subquery's own rows that does not repeat stays behind, to be made once for each. */
+    private Result lift(Rel.Filter filter, Result input) {
+        List<Expr> staying = new ArrayList<>();
+        List<Expr> lifted = new ArrayList<>(input.conjuncts());
+        for (Expr conjunct : filter.conjuncts()) {
+            boolean stays = !Exprs.isRepeatable(conjunct) && !refersOut(List.of(conjunct));
+            (stays ? staying : lifted).add(conjunct);
+        }
+        return new Result(Rel.Filter.of(input.rel(), staying), lifted);
+    }
+
+    /** Makes more keys of the values that are equated with outer ones. Gives null if the rows are tied in another way. */
+    private @Nullable Partitioned partition(Rel rel, List<Expr.Column> keys) {
+        Result input = pullUp(rel, true);
+        if (input == null) {
+            return null;
+        }
+        BitSet own = input.rel().produced();
+        List<Expr> staying = new ArrayList<>();
+        List<Expr> lifted = new ArrayList<>();
+        List<Equality> equalities = new ArrayList<>();
+        for (Expr conjunct : Exprs.conjuncts(Exprs.and(input.conjuncts()))) {
+            Equality equality = Equality.between(conjunct, outerColumns, own);
+            if (Exprs.canFail(conjunct)) {
+                return null;
+            } else if (!refersOut(List.of(conjunct))) {
+                staying.add(conjunct);
+            } else if (!Exprs.columns(conjunct).intersects(own)) {
+                lifted.add(conjunct);
+            } else if (equality != null) {
+                equalities.add(equality);
+            } else {
+                return null;
+            }
+        }
+        NewColumns computed = new NewColumns(symbols, Rel.Filter.of(input.rel(), staying));
+        List<Expr.Column> allKeys = new ArrayList<>(keys);
+        for (Equality equality : equalities) {
+            Expr.Column key = computed.of(equality.right(), "key");
+            allKeys.add(key);
+            lifted.add(new Equality(equality.left(), key, equality.nullSafe()).asConjunct(position));
+        }
+        return new Partitioned(computed.rel(), allKeys, lifted);
+    }
+
+    private @Nullable Result pullUpFrom(Rel.Join join, boolean exact) {
+        Result left = pullUp(join.left().rel(), exact);
+        Result right = pullUp(join.right().rel(), exact);
         if (left == null || right == null) {
             return null;
         }
@@ -85,7 +146,7 @@ public final class Decorrelation {
         boolean liftsOwn = refersOut(join.conjuncts())
                 || (!lifted.isEmpty() && join.conjuncts().stream().anyMatch(Exprs::canFail));
         if (type == JoinType.INNER
-                || (type == JoinType.SEMI && (liftsOwn || !right.conjuncts().isEmpty()))) {
+                || (type == JoinType.SEMI && !exact && (liftsOwn || !right.conjuncts().isEmpty()))) {
             return new Result(
                     join.with(JoinType.INNER, left.rel(), right.rel(), List.of()), concat(lifted, join.conjuncts()));
         }
@@ -95,7 +156,7 @@ public final class Decorrelation {
         return liftable ? new Result(join.with(type, left.rel(), right.rel(), join.conjuncts()), lifted) : null;
     }
 
-    /** The general way: computes the tree for all outer values at once, by joining a second copy of them in. */
+    /** The general way: computes the tree for all outer values at once, by joining the distinct ones in. */
     private Carrier carry(Rel rel, BitSet used) {
         if (!isCorrelated(rel)) {
             return withOuterValues(rel, used);
@@ -112,7 +173,37 @@ public final class Decorrelation {
             definitions.replaceAll((column, value) -> Columns.substitute(value, input.carried()));
             return new Carrier(new Rel.Compute(input.rel(), definitions), input.carried());
         }
+        if (rel instanceof Rel.Group group) {
+            return carryInKeys(group.input().rel(), group.keys(), used, group::with);
+        }
+        if (rel instanceof Rel.Rank rank) {
+            return carryInKeys(
+                    rank.input().rel(), rank.partition(), used, (input, keys) -> rank.with(input, keys, rank.range()));
+        }
+        if (rel instanceof Rel.Unnest unnest) {
+            Carrier input = carry(unnest.input(), used);
+            return new Carrier(
+                    unnest.with(
+                            input.rel(),
+                            Columns.substitute(unnest.collection(), input.carried()),
+                            Columns.substitute(unnest.conjuncts(), input.carried())),
+                    input.carried());
+        }
         return rel instanceof Rel.Union union ? carryThrough(union, used) : carryThrough((Rel.Join) rel, used);
+    }
+
+    private Carrier carryInKeys(
+            Rel rel, List<Expr.Column> keys, BitSet used, BiFunction<Rel, List<Expr.Column>, Rel> rebuild) {
+        Carrier input = carry(rel, used);
+        NewColumns computed = new NewColumns(symbols, input.rel());
+        List<Expr.Column> allKeys = new ArrayList<>(keys);
+        Map<Integer, Expr> carried = new LinkedHashMap<>();
+        input.carried().forEach((column, value) -> {
+            Expr.Column key = computed.of(value, symbols.field(column).name());
+            allKeys.add(key);
+            carried.put(column, key);
+        });
+        return new Carrier(rebuild.apply(computed.rel(), allKeys), carried);
     }
 
     private Carrier carryThrough(Rel.Union union, BitSet used) {
@@ -160,7 +251,8 @@ public final class Decorrelation {
         List<Expr> originals = used.stream()
                 .<Expr>mapToObj(column -> new Expr.Column(column, typeOf(column)))
                 .toList();
-        Rel values = new Rel.Union(List.of(new Rel.Branch(outer.rel(), originals)), copies);
+        Rel copy = new Rel.Union(List.of(new Rel.Branch(outer.rel(), originals)), copies);
+        Rel values = new Rel.Group(outer.with(copy), copies, List.of(), position);
         Operand inner = new Operand(rel, List.of("subquery"), null);
         return new Carrier(new Rel.Join(JoinType.INNER, inner, outer.with(values), List.of(), null, position), carried);
     }

@@ -1,5 +1,8 @@
 package dev.dovetail.sql.logical;
 
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.error.Position;
+
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.Expr;
@@ -20,6 +23,12 @@ record Equality(Expr left, Expr right, boolean nullSafe) {
         return comesFrom(written.right, leftColumns) && comesFrom(written.left, rightColumns)
                 ? new Equality(/* left= */ written.right, /* right= */ written.left, written.nullSafe)
                 : null;
+    }
+
+    Expr asConjunct(Position position) {
+        return nullSafe
+                ? Conditions.test(Operators.IS_NOT_DISTINCT_FROM, left, right)
+                : new Expr.Call(Operators.EQUALS, List.of(left, right), DataType.BOOLEAN, position);
     }
 
     private static boolean comesFrom(Expr value, BitSet columns) {

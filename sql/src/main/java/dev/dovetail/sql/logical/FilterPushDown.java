@@ -1,5 +1,11 @@
 package dev.dovetail.sql.logical;
 
+import java.util.stream.Collectors;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.JoinType;
@@ -13,7 +19,8 @@ import java.util.Map;
 
 /**
  * Moves each conjunct as close to the tables as its meaning allows, and makes an outer join inner where a filter
- * removes its padded rows. A conjunct that can fail never passes one that came before it.
+ * removes its padded rows. A conjunct that can fail never passes one that came before it, and one that does
+ * not repeat is never tested on other rows than the query says. A test of a row number becomes the range of its Rank.
  */
 final class FilterPushDown {
     private FilterPushDown() {}
@@ -34,7 +41,43 @@ final class FilterPushDown {
         if (rel instanceof Rel.Union union) {
             return intoBranches(union, conjuncts);
         }
+        if (rel instanceof Rel.Group group) {
+            return past(group, Columns.of(group.keys()), conjuncts);
+        }
+        if (rel instanceof Rel.Rank rank) {
+            return intoRank(rank, conjuncts);
+        }
+        if (rel instanceof Rel.Unnest unnest) {
+            return past(unnest, unnest.input().produced(), conjuncts);
+        }
         return rel instanceof Rel.Join join ? intoJoin(join, conjuncts) : Rel.Filter.of(rel, conjuncts);
+    }
+
+    /** Moves below a node of one input the conjuncts that use only these columns. */
+    private static Rel past(Rel rel, BitSet columns, List<Expr> conjuncts) {
+        Map<Boolean, List<Expr>> passing = conjuncts.stream()
+                .collect(Collectors.partitioningBy(conjunct ->
+                        Columns.within(conjunct, columns) && Exprs.isRepeatable(conjunct) && !Exprs.canFail(conjunct)));
+        return Rel.Filter.of(
+                rel.mapInputs(input -> push(input, requireNonNull(passing.get(true)))),
+                requireNonNull(passing.get(false)));
+    }
+
+    private static Rel intoRank(Rel.Rank rank, List<Expr> conjuncts) {
+        RowRange range = rank.range();
+        List<Expr> rest = new ArrayList<>();
+        for (Expr conjunct : conjuncts) {
+            RowRange exact = RowRange.equalTo(conjunct, rank.number());
+            range = range.intersection(exact == null ? RowRange.around(conjunct, rank.number()) : exact);
+            if (exact == null) {
+                rest.add(conjunct);
+            }
+        }
+        if (range.isEmpty()) {
+            range = RowRange.FIRST;
+            rest.add(0, Expr.Literal.FALSE);
+        }
+        return past(rank.with(rank.input().rel(), rank.partition(), range), Columns.of(rank.partition()), rest);
     }
 
     private static Rel throughCompute(Rel.Compute compute, List<Expr> conjuncts) {
@@ -42,7 +85,7 @@ final class FilterPushDown {
         List<Expr> below = new ArrayList<>();
         List<Expr> above = new ArrayList<>();
         for (Expr conjunct : conjuncts) {
-            if (staysSmall(conjunct, definitions) && mayPass(conjunct, above)) {
+            if (mayInline(conjunct, definitions) && mayPass(conjunct, above)) {
                 below.addAll(Conditions.factor(Columns.substitute(conjunct, definitions)));
             } else {
                 above.add(conjunct);
@@ -58,7 +101,7 @@ final class FilterPushDown {
             for (int i = 0; i < branch.values().size(); i++) {
                 values.put(union.columns().get(i).index(), branch.values().get(i));
             }
-            if (!conjuncts.stream().allMatch(conjunct -> staysSmall(conjunct, values))) {
+            if (!conjuncts.stream().allMatch(conjunct -> mayInline(conjunct, values))) {
                 return Rel.Filter.of(union.mapInputs(FilterPushDown::apply), conjuncts);
             }
             Rel filtered = Rel.Filter.of(branch.rel(), Columns.substitute(conjuncts, values));
@@ -72,16 +115,22 @@ final class FilterPushDown {
         BitSet rightColumns = join.right().rel().produced();
         JoinType type = narrowed(join.type(), where, leftColumns, rightColumns);
         List<Expr> on = factored(join.conjuncts());
+        List<Expr> after = where;
         if (type == JoinType.INNER) {
             on.addAll(where);
+            after = takeUnrepeatable(on, leftColumns, rightColumns);
         }
 
         List<Expr> toLeft = new ArrayList<>();
         List<Expr> toRight = new ArrayList<>();
         List<Expr> kept = new ArrayList<>();
         boolean dropsUnmatchedLeft = type == JoinType.INNER || type == JoinType.RIGHT || type == JoinType.SEMI;
-        for (Expr conjunct : new LinkedHashSet<>(on)) {
-            boolean movable = mayPass(conjunct, kept);
+        Set<Expr> seen = new HashSet<>();
+        for (Expr conjunct : on) {
+            if (Exprs.isRepeatable(conjunct) && !seen.add(conjunct)) {
+                continue;
+            }
+            boolean movable = Exprs.isRepeatable(conjunct) && mayPass(conjunct, kept);
             if (movable && dropsUnmatchedLeft && Columns.within(conjunct, leftColumns)) {
                 toLeft.add(conjunct);
             } else if (movable && !type.preserves(Side.RIGHT) && Columns.within(conjunct, rightColumns)) {
@@ -93,8 +142,8 @@ final class FilterPushDown {
 
         List<Expr> above = new ArrayList<>();
         boolean dropsRows = type == JoinType.SEMI || type == JoinType.ANTI;
-        for (Expr conjunct : type == JoinType.INNER ? List.<Expr>of() : where) {
-            boolean movable = mayPass(conjunct, above) && !(dropsRows && Exprs.canFail(conjunct));
+        for (Expr conjunct : after) {
+            boolean movable = Exprs.isRepeatable(conjunct) && mayPass(conjunct, above) && !(dropsRows && Exprs.canFail(conjunct));
             if (movable && !type.preserves(Side.RIGHT) && Columns.within(conjunct, leftColumns)) {
                 toLeft.add(conjunct);
             } else if (movable && type == JoinType.RIGHT && Columns.within(conjunct, rightColumns)) {
@@ -107,6 +156,20 @@ final class FilterPushDown {
                 join.with(
                         type, push(join.left().rel(), toLeft), push(join.right().rel(), toRight), kept),
                 above);
+    }
+
+    /** Removes what an inner join leaves to a filter after it: tests that do not repeat, and those that they guard. */
+    private static List<Expr> takeUnrepeatable(List<Expr> on, BitSet leftColumns, BitSet rightColumns) {
+        List<Expr> taken = new ArrayList<>();
+        for (Iterator<Expr> conjuncts = on.iterator(); conjuncts.hasNext(); ) {
+            Expr conjunct = conjuncts.next();
+            boolean fits = Exprs.isRepeatable(conjunct) || Equality.between(conjunct, leftColumns, rightColumns) != null;
+            if (!fits || !mayPass(conjunct, taken)) {
+                taken.add(conjunct);
+                conjuncts.remove();
+            }
+        }
+        return taken;
     }
 
     private static JoinType narrowed(JoinType type, List<Expr> where, BitSet leftColumns, BitSet rightColumns) {
@@ -127,7 +190,12 @@ final class FilterPushDown {
         return earlier.isEmpty() || !Exprs.canFail(conjunct);
     }
 
-    private static boolean staysSmall(Expr conjunct, Map<Integer, Expr> definitions) {
+    private static boolean mayInline(Expr conjunct, Map<Integer, Expr> definitions) {
+        if (!Exprs.columns(conjunct).stream()
+                .mapToObj(definitions::get)
+                .allMatch(definition -> definition == null || Exprs.isRepeatable(definition))) {
+            return false;
+        }
         long size = Columns.size(conjunct, column -> {
             Expr definition = definitions.get(column);
             return definition == null ? 1 : Columns.size(definition);

@@ -66,23 +66,8 @@ final class IntervalJoinCheck {
             return variable.size() == 1 && (shifts || widens) ? timeSide(variable.get(0), join) : null;
         }
         return Stream.of(Side.values())
-                .filter(side -> isTimeIn(join.operand(side).rel(), expr))
+                .filter(side -> symbols.isTimeIn(join.operand(side).rel(), expr))
                 .findFirst()
                 .orElse(null);
-    }
-
-    /** A regular join emits rows out of order, so what has passed one is an ordinary timestamp. */
-    private boolean isTimeIn(Rel rel, Expr expr) {
-        if (!symbols.isTime(expr) || rel instanceof Rel.Join || !Columns.within(expr, rel.produced())) {
-            return false;
-        }
-        if (rel instanceof Rel.Union union) {
-            int place =
-                    union.columns().stream().map(Expr.Column::index).toList().indexOf(((Expr.Column) expr).index());
-            return union.branches().stream()
-                    .allMatch(branch -> isTimeIn(branch.rel(), branch.values().get(place)));
-        }
-        return rel.inputs().stream()
-                .allMatch(input -> !Columns.within(expr, input.produced()) || isTimeIn(input, expr));
     }
 }

@@ -24,7 +24,7 @@ record KeyExtraction(List<Equality> keys, List<Expr> residual) {
                 boolean guardable = !key.nullSafe()
                         && earlier.stream()
                                 .allMatch(test ->
-                                        Columns.within(test, leftColumns) || Columns.within(test, rightColumns));
+                                        Exprs.isRepeatable(test) && (Columns.within(test, leftColumns) || Columns.within(test, rightColumns)));
                 key = guardable
                         ? new Equality(
                                 guarded(key.left(), earlier, leftColumns, exprs, join.position()),

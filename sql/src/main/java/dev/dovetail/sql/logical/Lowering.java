@@ -1,5 +1,15 @@
 package dev.dovetail.sql.logical;
 
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.plan.StateSpec;
+import java.util.stream.Stream;
+import dev.dovetail.core.plan.Unnest;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.ErrorCode;
@@ -30,11 +40,19 @@ import java.util.stream.IntStream;
  * Lays a logical tree out as a plan, and prunes on the way: each node is asked for only the columns that are used above
  * it, so no other is decoded, computed or stored.
  *
- * @param ttl for the sides of joins that no hint names
+ * @param ttl for all state that no hint names
  */
 public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean refreshOnAccess) {
     /** A plan, and the identity of each field of its rows. */
-    private record Laid(PlanNode node, List<Integer> columns) {}
+    private record Laid(PlanNode node, List<Integer> columns) {
+        int placeOf(Expr column) {
+            return columns.indexOf(((Expr.Column) column).index());
+        }
+
+        List<Integer> placesOf(List<Expr.Column> some) {
+            return some.stream().map(this::placeOf).distinct().toList();
+        }
+    }
 
     /** A plan that gives these values for each row that passes the filter. */
     public PlanNode lower(Rel rel, List<Expr> filter, List<Expr> values, List<String> names) {
@@ -59,7 +77,21 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
             used.keySet().removeIf(column -> !wanted.get(column));
             return calc(lay(compute.input(), with(wanted, used.values())), List.of(), wanted, used);
         }
+        if (rel instanceof Rel.Group group) {
+            return layGroup(group, wanted);
+        }
+        if (rel instanceof Rel.Rank rank) {
+            return layRank(rank, wanted);
+        }
+        if (rel instanceof Rel.Unnest unnest) {
+            return layUnnest(unnest, wanted);
+        }
         return rel instanceof Rel.Union union ? layUnion(union, wanted) : layJoin((Rel.Join) rel, wanted);
+    }
+
+    /** For the input of a node that stores or shuffles whole rows. */
+    private Laid layExactly(Rel rel, BitSet wanted) {
+        return calc(lay(rel, wanted), List.of(), wanted, Map.of());
     }
 
     private static Laid layRead(Rel.Read read, BitSet wanted) {
@@ -98,14 +130,16 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
     private Laid layJoin(Rel.Join join, BitSet wanted) {
         BitSet used = with(wanted, join.conjuncts());
         BitSet usedOnRight = join.type().testsExistence() ? Columns.of(join.conjuncts()) : used;
-        Laid left = calc(lay(join.left().rel(), used), List.of(), used, Map.of());
-        Laid right = calc(lay(join.right().rel(), usedOnRight), List.of(), usedOnRight, Map.of());
         KeyExtraction split = KeyExtraction.of(join, exprs);
         List<Equality> keys = split.keys();
+        List<Expr> leftKeys = new ArrayList<>(keys.stream().map(Equality::left).toList());
+        List<Expr> rightKeys = new ArrayList<>(keys.stream().map(Equality::right).toList());
+        Laid left = laySide(join.left().rel(), used, leftKeys);
+        Laid right = laySide(join.right().rel(), usedOnRight, rightKeys);
         Join node = new Join(
                 join.type(),
-                input(join.left(), left, keys.stream().map(Equality::left).toList()),
-                input(join.right(), right, keys.stream().map(Equality::right).toList()),
+                input(join.left(), left, leftKeys),
+                input(join.right(), right, rightKeys),
                 keys.stream().map(Equality::nullSafe).toList(),
                 Conditions.inOrder(placed(split.residual(), left, right)),
                 null,
@@ -120,11 +154,103 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
         return new Laid(node, columns);
     }
 
+    /** Replaces each key that does not repeat by a column, so that a retraction can be given the same one. */
+    private Laid laySide(Rel rel, BitSet used, List<Expr> keys) {
+        NewColumns computed = new NewColumns(symbols, rel);
+        keys.replaceAll(key -> Exprs.isRepeatable(key) ? key : computed.of(key, "key"));
+        return layExactly(computed.rel(), with(used, keys));
+    }
+
     private JoinInput input(Operand operand, Laid laid, List<Expr> keys) {
+        return new JoinInput(laid.node(), operand.name(), placed(keys, laid), ttlMillis(operand));
+    }
+
+    private Laid layGroup(Rel.Group group, BitSet wanted) {
+        List<Aggregation> used = group.calls().stream()
+                .filter(call -> wanted.get(call.result().index()))
+                .toList();
+        List<Expr> operands = used.stream().flatMap(Aggregation::operands).toList();
+        Laid input = layExactly(group.input().rel(), with(Columns.of(group.keys()), operands));
+        List<Integer> keys = input.placesOf(group.keys());
+        List<Integer> columns = new ArrayList<>(pick(input.columns(), keys));
+        List<AggregateCall> calls = new ArrayList<>();
+        for (Aggregation call : used) {
+            columns.add(call.result().index());
+            calls.add(new AggregateCall(
+                    call.function(),
+                    call.argument() == null ? null : input.placeOf(call.argument()),
+                    call.distinct(),
+                    call.filter() == null ? null : input.placeOf(call.filter()),
+                    call.separator(),
+                    symbols.field(call.result().index())));
+        }
+        return new Laid(new Aggregate(input.node(), keys, calls, state(group.input(), group.position())), columns);
+    }
+
+    private Laid layRank(Rel.Rank rank, BitSet wanted) {
+        RowRange range = rank.range();
+        int number = rank.number().index();
+        if (range.equals(RowRange.ALL) && !wanted.get(number)) {
+            return lay(rank.input().rel(), wanted);
+        }
+        if (range.last() == RowRange.ALL.last()) {
+            throw new UserException(
+                    ErrorCode.UNSUPPORTED,
+                    rank.position(),
+                    "ROW_NUMBER without an upper limit is not supported yet",
+                    "compare it with a constant, in QUALIFY or in the WHERE of the query around: row_num <= 10");
+        }
+        RankOrder order = RankOrder.of(rank, symbols);
+        List<Expr> sorted = order.keys().stream().map(Ordering::value).toList();
+        Laid input = layExactly(rank.input().rel(), with(with(wanted, rank.partition()), sorted));
+        boolean numbered = wanted.get(number) && range.first() < range.last();
+        Rank node = new Rank(
+                input.node(),
+                input.placesOf(rank.partition()),
+                order.keys().stream()
+                        .map(key -> new Rank.SortKey(input.placeOf(key.value()), key.descending(), key.nullsFirst()))
+                        .toList(),
+                order.newestFirst(),
+                range.first(),
+                range.last(),
+                numbered,
+                state(rank.input(), rank.position()));
+        if (numbered) {
+            return new Laid(node, Stream.concat(input.columns().stream(), Stream.of(number)).toList());
+        }
+        Map<Integer, Expr> constant =
+                wanted.get(number) ? Map.of(number, Expr.Literal.of(range.first(), DataType.BIGINT)) : Map.of();
+        return calc(new Laid(node, input.columns()), List.of(), wanted, constant);
+    }
+
+    private Laid layUnnest(Rel.Unnest unnest, BitSet wanted) {
+        Laid input = lay(unnest.input(), with(wanted, unnest.expressions()));
+        List<Integer> kept = IntStream.range(0, input.columns().size())
+                .filter(place -> wanted.get(input.columns().get(place)))
+                .boxed()
+                .toList();
+        List<Integer> element = unnest.element().stream().map(Expr.Column::index).toList();
+        List<Field> fields = element.stream().map(symbols::field).toList();
+        Laid elements = new Laid(new ConstantRows(List.of(), DataType.row(fields)), element);
+        Unnest node = new Unnest(
+                input.node(),
+                kept,
+                placed(List.of(unnest.collection()), input).get(0),
+                fields,
+                unnest.ordinality(),
+                Conditions.inOrder(placed(unnest.conjuncts(), input, elements)),
+                unnest.outer());
+        return new Laid(node, Stream.concat(pick(input.columns(), kept).stream(), element.stream()).toList());
+    }
+
+    private StateSpec state(Operand operand, Position position) {
+        return new StateSpec(operand.name(), ttlMillis(operand), position);
+    }
+
+    private long ttlMillis(Operand operand) {
         Duration life = Objects.requireNonNullElse(operand.hintedTtl(), ttl);
         // Rounding down to 0 would turn the shortest life into an endless one.
-        long millis = life.isZero() ? 0 : Math.max(life.toMillis(), 1);
-        return new JoinInput(laid.node(), operand.name(), placed(keys, laid), millis);
+        return life.isZero() ? 0 : Math.max(life.toMillis(), 1);
     }
 
     /** Filters, then keeps exactly the wanted columns of the input and adds the definitions. */
@@ -160,13 +286,6 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
         if (!(expr instanceof Expr.Call call)) {
             return expr instanceof Expr.Column column ? requireNonNull(places.get(column.index())) : expr;
         }
-        if (call.function().equals(Operators.PROCTIME)) {
-            throw new UserException(
-                    ErrorCode.UNSUPPORTED,
-                    call.position(),
-                    "reading the value of PROCTIME() is not supported yet",
-                    "the column may be declared, but leave it out of the query; SELECT * includes it");
-        }
         List<Expr> arguments = new ArrayList<>();
         for (Expr argument : call.arguments()) {
             arguments.add(placed(argument, places));
@@ -195,7 +314,7 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
         return places.stream().map(items::get).toList();
     }
 
-    private static BitSet with(BitSet columns, Collection<Expr> expressions) {
+    private static BitSet with(BitSet columns, Collection<? extends Expr> expressions) {
         BitSet all = Columns.of(expressions);
         all.or(columns);
         return all;

@@ -23,6 +23,16 @@ public record Operand(Rel rel, List<String> names, @Nullable Duration hintedTtl)
         return new Operand(join, names, null);
     }
 
+    /** One row of no columns, which never expires. */
+    public static Operand oneRow() {
+        return new Operand(new Rel.Constants(List.of(List.of()), List.of()), List.of("VALUES"), Duration.ZERO);
+    }
+
+    /** What became of these rows in a node that has used up the hint. */
+    public Operand then(Rel result) {
+        return new Operand(result, names, null);
+    }
+
     public Operand with(Rel other) {
         return new Operand(other, names, hintedTtl);
     }

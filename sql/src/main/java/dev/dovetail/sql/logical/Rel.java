@@ -1,5 +1,7 @@
 package dev.dovetail.sql.logical;
 
+import java.util.stream.Stream;
+
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.JoinType;
@@ -148,6 +150,104 @@ public sealed interface Rel {
 
     /** One input of a union, with a value for each of the union's columns. */
     record Branch(Rel rel, List<Expr> values) {}
+
+    /** One row for each group that has rows. The keys keep their identities, and all other columns are hidden. */
+    record Group(Operand input, List<Expr.Column> keys, List<Aggregation> calls, Position position) implements Rel {
+        Group with(Rel newInput, List<Expr.Column> newKeys) {
+            return new Group(input.with(newInput), newKeys, calls, position);
+        }
+
+        @Override
+        public BitSet produced() {
+            BitSet produced = Columns.of(keys);
+            calls.forEach(call -> produced.set(call.result().index()));
+            return produced;
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return with(change.apply(input.rel()), keys);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(input.rel());
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return Stream.concat(keys.stream(), calls.stream().flatMap(Aggregation::operands))
+                    .toList();
+        }
+    }
+
+    /** Numbers the rows of each partition, and keeps those in a range. */
+    record Rank(
+            Operand input,
+            List<Expr.Column> partition,
+            List<Ordering> order,
+            RowRange range,
+            Expr.Column number,
+            Position position)
+            implements Rel {
+        Rank with(Rel newInput, List<Expr.Column> newPartition, RowRange newRange) {
+            return new Rank(input.with(newInput), newPartition, order, newRange, number, position);
+        }
+
+        @Override
+        public BitSet produced() {
+            BitSet produced = input.rel().produced();
+            produced.set(number.index());
+            return produced;
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return with(change.apply(input.rel()), partition, range);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(input.rel());
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return Stream.concat(partition.stream(), order.stream().map(Ordering::value))
+                    .toList();
+        }
+    }
+
+    /** Pairs each row with the elements of its collection that pass the conjuncts. If outer, a row with none is padded. */
+    record Unnest(
+            Rel input, Expr collection, List<Expr.Column> element, boolean ordinality, List<Expr> conjuncts, boolean outer)
+            implements Rel {
+        Unnest with(Rel newInput, Expr newCollection, List<Expr> newConjuncts) {
+            return new Unnest(newInput, newCollection, element, ordinality, newConjuncts, outer);
+        }
+
+        @Override
+        public BitSet produced() {
+            BitSet produced = input.produced();
+            produced.or(Columns.of(element));
+            return produced;
+        }
+
+        @Override
+        public Rel mapInputs(UnaryOperator<Rel> change) {
+            return with(change.apply(input), collection, conjuncts);
+        }
+
+        @Override
+        public List<Rel> inputs() {
+            return List.of(input);
+        }
+
+        @Override
+        public List<Expr> expressions() {
+            return Stream.concat(Stream.of(collection), conjuncts.stream()).toList();
+        }
+    }
 
     /** A MARK join, and no other, has a column to say whether the left row has a match. */
     record Join(

@@ -1,0 +1,232 @@
+package dev.dovetail.sql.bind;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
+
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.sql.logical.Aggregation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import dev.dovetail.sql.logical.Columns;
+import dev.dovetail.sql.logical.Conditions;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.expr.Exprs;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.sql.logical.NewColumns;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.sql.syntax.Script;
+import java.util.Set;
+import dev.dovetail.core.expr.function.SqlFunction;
+import java.util.stream.Stream;
+import dev.dovetail.core.type.TypeKind;
+
+
+/** Binds the aggregate functions of one query, and writes those that no operator computes in terms of the others. */
+final class AggregateBinder {
+    private static final Set<String> SPREADS =
+            Set.of("STDDEV", "STDDEV_POP", "STDDEV_SAMP", "VARIANCE", "VAR_POP", "VAR_SAMP");
+    private static final Set<String> REFUSED = Set.of("PERCENTILE", "JSON_ARRAYAGG", "JSON_OBJECTAGG");
+    private static final Set<SqlKind> MODIFIERS = Set.of(
+            SqlKind.FILTER, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS, SqlKind.WITHIN_GROUP, SqlKind.WITHIN_DISTINCT);
+
+    private final Context context;
+    private final NewColumns operands;
+    private final boolean padded;
+    private final Map<List<Object>, Aggregation> calls = new LinkedHashMap<>();
+
+    /** A call with its operands bound. Only rows that pass all the conditions count. */
+    record Written(SqlCall node, String name, List<Expr> arguments, boolean distinct, List<Expr> conditions) {}
+
+    /** @param padded whether the results are also read where the group has no row, so that they are all NULL */
+    AggregateBinder(Context context, NewColumns operands, boolean padded) {
+        this.context = context;
+        this.operands = operands;
+        this.padded = padded;
+    }
+
+    static boolean isAggregate(SqlNode node) {
+        if (!(node instanceof SqlCall call) || !(call.getOperator() instanceof SqlFunction)) {
+            return MODIFIERS.contains(node.getKind());
+        }
+        String name = Syntax.functionName(call);
+        return direct(name) != null
+                || SPREADS.contains(name)
+                || REFUSED.stream().anyMatch(name::startsWith)
+                || name.equals("APPROX_COUNT_DISTINCT")
+                || GroupingSets.isGroupingCall(call);
+    }
+
+    private static @Nullable AggregateFunction direct(String name) {
+        return Stream.of(AggregateFunction.values())
+                .filter(function -> function.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    static Written read(SqlCall node, SubqueryBinder rows, Context context) {
+        Script script = context.script;
+        List<Expr> conditions = new ArrayList<>();
+        boolean ignoresNulls = false;
+        SqlNode inner = node;
+        while (MODIFIERS.contains(inner.getKind())) {
+            SqlCall modifier = (SqlCall) inner;
+            switch (modifier.getKind()) {
+                case FILTER -> conditions.add(rows.expressions().condition(modifier.operand(1)));
+                case IGNORE_NULLS, RESPECT_NULLS -> ignoresNulls = modifier.getKind() == SqlKind.IGNORE_NULLS;
+                default -> throw script.unsupported(modifier, "an order or WITHIN in an aggregate function");
+            }
+            if (modifier.getKind() == SqlKind.RESPECT_NULLS
+                    && !(modifier.operand(0) instanceof SqlCall call && Syntax.functionName(call).equals("ARRAY_AGG"))) {
+                throw script.unsupported(modifier, "RESPECT NULLS outside ARRAY_AGG");
+            }
+            inner = modifier.operand(0);
+        }
+        if (!isAggregate(inner)) {
+            throw script.invalid(inner, "an aggregate function is needed here", null);
+        }
+        SqlCall call = (SqlCall) inner;
+        String name = Syntax.functionName(call);
+        if (REFUSED.stream().anyMatch(name::startsWith)) {
+            throw script.unsupported(call, "the aggregate function " + Messages.quote(name));
+        }
+        boolean star = name.equals("COUNT")
+                && call.operandCount() == 1
+                && call.operand(0) instanceof SqlIdentifier only
+                && only.isStar()
+                && only.names.size() == 1;
+        List<Expr> arguments = new ArrayList<>();
+        for (SqlNode operand : star ? List.<SqlNode>of() : call.getOperandList()) {
+            Expr argument = rows.expressions().bind(operand);
+            arguments.add(argument.type().kind() == TypeKind.NULL ? Expr.Literal.of(null, DataType.INT) : argument);
+        }
+        int most = name.equals("COUNT") ? Integer.MAX_VALUE : name.equals("LISTAGG") ? 2 : 1;
+        if (!star && (arguments.isEmpty() || arguments.size() > most)) {
+            throw script.invalid(call, name + " cannot take " + arguments.size() + " arguments", null);
+        }
+        BitSet used = Columns.of(arguments);
+        if (!used.isEmpty() && !used.intersects(rows.side(0).rel().produced())) {
+            throw script.unsupported(call, "an aggregate of nothing but the outer query's columns");
+        }
+        arguments.replaceAll(argument -> Exprs.isRepeatable(argument) ? argument : rows.once(argument));
+        if (ignoresNulls) {
+            arguments.forEach(argument -> conditions.add(context.call(call, Operators.IS_NOT_NULL, argument)));
+        }
+        boolean distinct = call.getFunctionQuantifier() != null
+                && call.getFunctionQuantifier().getValue() == SqlSelectKeyword.DISTINCT;
+        return name.equals("APPROX_COUNT_DISTINCT")
+                ? new Written(node, "COUNT", arguments, true, conditions)
+                : new Written(node, name, arguments, distinct, conditions);
+    }
+
+    List<Aggregation> all() {
+        return List.copyOf(calls.values());
+    }
+
+    /** The call's value in a group's row. */
+    Expr bind(Written call) {
+        AggregateFunction function = direct(call.name());
+        if (function == null) {
+            return spread(call);
+        }
+        return function == AggregateFunction.COUNT ? count(call) : add(function, call.arguments().get(0), call);
+    }
+
+    /** With several arguments, it counts the rows in which none is NULL. */
+    private Expr count(Written call) {
+        List<Expr> arguments = call.arguments();
+        Expr argument = arguments.isEmpty() ? null : arguments.get(0);
+        if (arguments.size() > 1) {
+            Expr complete = Exprs.and(arguments.stream()
+                    .map(each -> context.call(call.node(), Operators.IS_NOT_NULL, each))
+                    .toList());
+            Expr row = context.call(call.node(), Operators.ROW, arguments.toArray(Expr[]::new));
+            argument = context.call(call.node(), Operators.CASE, complete, row, Expr.Literal.of(null, row.type()));
+        }
+        return add(AggregateFunction.COUNT, argument, call);
+    }
+
+    /** Variance and standard deviation. */
+    private Expr spread(Written call) {
+        Expr value = call.arguments().get(0);
+        DataType type = resultType(AggregateFunction.AVG, value, call);
+        if (call.distinct()) {
+            throw context.script.unsupported(call.node(), call.name() + " with DISTINCT");
+        }
+        SqlNode place = call.node();
+        Position position = context.script.at(place);
+        Expr wide = context.exprs.cast(value, type, position);
+        Expr squares = add(AggregateFunction.SUM, context.call(place, Operators.TIMES, wide, wide), call);
+        Expr sum = add(AggregateFunction.SUM, wide, call);
+        Expr count = add(AggregateFunction.COUNT, wide, call);
+        Expr mean = context.call(place, Operators.DIVIDE, context.call(place, Operators.TIMES, sum, sum), count);
+        Expr one = Expr.Literal.of(1L, DataType.BIGINT);
+        Expr divisor = call.name().endsWith("_POP") ? count : context.call(place, Operators.MINUS, count, one);
+        Expr variance = context.call(place, Operators.DIVIDE, context.call(place, Operators.MINUS, squares, mean), divisor);
+        Expr result = call.name().startsWith("STDDEV") ? context.call(place, "SQRT", variance) : variance;
+        Expr defined = context.call(place, Operators.GREATER_OR_EQUAL, divisor, one);
+        return context.call(
+                place, Operators.CASE, defined, context.exprs.cast(result, type, position), Expr.Literal.of(null, type));
+    }
+
+    private Expr add(AggregateFunction function, @Nullable Expr value, Written call) {
+        DataType type = value == null ? DataType.BIGINT.notNull() : resultType(function, value, call);
+        Expr condition = Conditions.inOrder(call.conditions());
+        Expr.Column filter = condition == null ? null : operands.of(condition, "filter" + calls.size());
+        Expr.Column argument = value == null ? null : operands.of(guarded(value, condition, call), "value" + calls.size());
+        boolean distinct = call.distinct() && argument != null;
+        String separator = function == AggregateFunction.LISTAGG ? separator(call) : "";
+        String name = function.name().toLowerCase(Locale.ROOT) + calls.size();
+        Expr.Column result = calls.computeIfAbsent(
+                        Arrays.asList(function, argument, distinct, filter, separator),
+                        key -> new Aggregation(
+                                function, argument, distinct, filter, separator, context.symbols.create(name, type)))
+                .result();
+        if (!padded) {
+            return result;
+        }
+        Expr orNull = new Expr.Column(result.index(), type.withNullable(true));
+        return function == AggregateFunction.COUNT
+                ? context.call(call.node(), Operators.COALESCE, orNull, Expr.Literal.of(0L, DataType.BIGINT))
+                : orNull;
+    }
+
+    /** An argument must not fail on a row that the FILTER leaves out. */
+    private Expr guarded(Expr value, @Nullable Expr condition, Written call) {
+        return condition != null && Exprs.canFail(value) && Exprs.isRepeatable(condition)
+                ? context.call(call.node(), Operators.CASE, condition, value, Expr.Literal.of(null, value.type()))
+                : value;
+    }
+
+    private DataType resultType(AggregateFunction function, Expr value, Written call) {
+        DataType type = function.resultType(value.type());
+        if (type == null) {
+            throw context.script.error(
+                    ErrorCode.TYPE_MISMATCH,
+                    call.node(),
+                    call.name() + " does not take " + value.type().withNullable(true),
+                    "CAST the argument");
+        }
+        return type;
+    }
+
+    private String separator(Written call) {
+        if (call.arguments().size() == 1) {
+            return ",";
+        }
+        if (call.arguments().get(1) instanceof Expr.Literal literal && literal.value() instanceof String text) {
+            return text;
+        }
+        throw context.script.invalid(call.node(), "the separator of LISTAGG must be a constant string", null);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.dovetail.sql.bind;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import java.util.IdentityHashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.sql.logical.NewColumns;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.sql.logical.Rel;
+import dev.dovetail.sql.syntax.Script;
+import java.util.Set;
+
+import org.apache.calcite.util.Litmus;
+
+/** Binds a GROUP BY with its query's aggregates, and then knows which expressions the groups have a value for. */
+final class GroupBinder implements ExprBinder.Known {
+    private final Context context;
+    private final Script script;
+    private final Scope scope;
+    private final SubqueryBinder input;
+    private final SqlSelect select;
+    private final Set<String> aliases;
+
+    private final GroupingSets sets;
+
+    /** For each key, its value in a group's row. */
+    private final List<Expr> outputs = new ArrayList<>();
+
+    private final IdentityHashMap<SqlNode, Expr> results = new IdentityHashMap<>();
+
+    /** @param aliases a view of the names that mean items of the select list at the time */
+    GroupBinder(Context context, Scope scope, SubqueryBinder input, SqlSelect select, Set<String> aliases) {
+        this.context = context;
+        this.script = context.script;
+        this.scope = scope;
+        this.input = input;
+        this.select = select;
+        this.aliases = aliases;
+        this.sets = new GroupingSets(context, select, this::key);
+    }
+
+    private Expr key(SqlNode node) {
+        if (node instanceof SqlIdentifier name && name.isSimple() && scope.find(name, script) == null && isAlias(name)) {
+            throw script.error(
+                    ErrorCode.UNKNOWN_NAME,
+                    node,
+                    "GROUP BY cannot use the alias " + Messages.quote(name.getSimple()),
+                    "repeat its expression, or compute it in a subquery");
+        }
+        return input.expressions().bind(node);
+    }
+
+    private boolean isAlias(SqlIdentifier name) {
+        return select.getSelectList().stream()
+                .anyMatch(item -> item.getKind() == SqlKind.AS
+                        && name.equalsDeep(((SqlCall) item).operand(1), Litmus.IGNORE));
+    }
+
+    FromBinder.From bind(List<SqlNode> aggregates) {
+        // A keyless group has no row while it is empty. Only a subquery and a batch are owed one, as in Flink.
+        boolean total = sets.keys().isEmpty() && sets.isSingle() && (scope.outer() != null || context.settings.isBatch());
+        List<AggregateBinder.Written> written = aggregates.stream()
+                .filter(node -> !GroupingSets.isGroupingCall(node))
+                .map(node -> AggregateBinder.read((SqlCall) node, input, context))
+                .toList();
+        Operand rows = input.side(0);
+        BitSet hidden = rows.rel().produced();
+
+        GroupingSets.Keyed keyed = sets.over(rows.rel());
+        outputs.addAll(keyed.values());
+        NewColumns operands = new NewColumns(context.symbols, keyed.rel());
+        AggregateBinder calls = new AggregateBinder(context, operands, total);
+        written.forEach(call -> results.put(call.node(), calls.bind(call)));
+        aggregates.stream()
+                .filter(GroupingSets::isGroupingCall)
+                .forEach(node -> results.put(node, sets.grouping((SqlCall) node, keyed)));
+
+        Position position = script.at(Objects.requireNonNullElse(select.getGroup(), select));
+        Operand groups = rows.then(new Rel.Group(rows.with(operands.rel()), keyed.keys(), calls.all(), position));
+        hidden.andNot(groups.rel().produced());
+        return new FromBinder.From(
+                total ? ScalarSubquery.withRowWhenEmpty(groups, position) : groups,
+                scope.mapped(value -> Objects.requireNonNullElse(outputFor(value), value), hidden));
+    }
+
+    @Override
+    public @Nullable Expr valueOf(SqlNode node) {
+        Expr result = results.get(node);
+        if (result != null || sets.keys().stream().allMatch(key -> isPlainColumn(key))) {
+            return result;
+        }
+        if (!Syntax.find(node, this::isComputedLater).isEmpty()) {
+            return null;
+        }
+        if (Syntax.find(node, part -> part.isA(SqlKind.QUERY)).isEmpty()) {
+            return outputFor(new ExprBinder(context, scope, null).bind(node));
+        }
+        // Binding a subquery again would give another column, so these go by their text.
+        return IntStream.range(0, outputs.size())
+                .filter(i -> sets.keys().get(i).node().equalsDeep(node, Litmus.IGNORE))
+                .mapToObj(outputs::get)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean isPlainColumn(GroupingSets.Key key) {
+        return key.node() instanceof SqlIdentifier && key.value() instanceof Expr.Column;
+    }
+
+    private boolean isComputedLater(SqlNode node) {
+        return AggregateBinder.isAggregate(node)
+                || node.getKind() == SqlKind.OVER
+                || (node instanceof SqlIdentifier name && name.isSimple() && aliases.contains(name.getSimple()));
+    }
+
+    private @Nullable Expr outputFor(Expr value) {
+        int place = sets.placeOf(value);
+        return place < 0 || (value instanceof Expr.Literal && sets.isSingle()) ? null : outputs.get(place);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.dovetail.sql.bind;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlWindow;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.dovetail.sql.logical.NewColumns;
+import java.util.Objects;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.sql.logical.Ordering;
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.sql.logical.Rel;
+import dev.dovetail.sql.logical.RowRange;
+import dev.dovetail.sql.syntax.Script;
+import dev.dovetail.core.row.ValueOrder;
+
+
+/** Binds the ROW_NUMBERs and the ORDER BY ... LIMIT of one query. */
+final class RankBinder {
+    private final Context context;
+    private final Script script;
+    private final Map<Window, Expr> numbers = new HashMap<>();
+
+    private record Window(List<Expr> partition, List<Ordering> order) {}
+
+    RankBinder(Context context) {
+        this.context = context;
+        this.script = context.script;
+    }
+
+    /** Numbers all rows. The filter that limits the number is found later, wherever it stands. */
+    Expr rowNumber(SqlCall over, SubqueryBinder rows) {
+        if (!(over.operand(0) instanceof SqlCall function)
+                || !Syntax.functionName(function).equals("ROW_NUMBER")
+                || function.operandCount() > 0) {
+            throw script.unsupported(over, "OVER with another function than ROW_NUMBER()");
+        }
+        if (!(over.operand(1) instanceof SqlWindow written) || written.getRefName() != null) {
+            throw script.unsupported(over, "a named window");
+        }
+        if (written.getOrderList().isEmpty() || written.getLowerBound() != null) {
+            throw script.invalid(over, "ROW_NUMBER needs an ORDER BY, and takes no ROWS or RANGE", null);
+        }
+        ExprBinder binder = rows.expressions();
+        Window window = new Window(
+                written.getPartitionList().stream()
+                        .flatMap(key -> binder.tuple(key).stream())
+                        .toList(),
+                written.getOrderList().stream()
+                        .map(item -> ordering(item, binder::bind))
+                        .toList());
+        return numbers.computeIfAbsent(window, unseen -> {
+            Rel.Rank rank = rank(rows.side(0), window, RowRange.ALL, over);
+            rows.extend(side -> rank);
+            return rank.number();
+        });
+    }
+
+    /** The items of a query's ORDER BY, where a number means a place in the select list. */
+    List<Ordering> order(SqlNodeList items, List<Named> columns, ExprBinder binder) {
+        Function<SqlNode, Expr> value = node -> {
+            if (!(node instanceof SqlNumericLiteral)) {
+                return binder.bind(node);
+            }
+            long place = count(node);
+            if (place < 1 || place > columns.size()) {
+                throw script.invalid(node, "the select list has no column " + place, null);
+            }
+            return columns.get((int) place - 1).value();
+        };
+        return items.stream().map(item -> ordering(item, value)).toList();
+    }
+
+    Query limit(Query query, List<Ordering> order, SqlOrderBy limit) {
+        if (limit.fetch == null) {
+            throw limit.orderList.isEmpty()
+                    ? script.unsupported(Objects.requireNonNullElse(limit.offset, limit), "OFFSET without LIMIT")
+                    : script.unsupported(limit.orderList.get(0), "ORDER BY without LIMIT");
+        }
+        long skipped = limit.offset == null ? 0 : count(limit.offset);
+        RowRange range = new RowRange(skipped + 1, skipped + count(limit.fetch));
+        Rel rank = rank(query.from(), new Window(List.of(), order), range, limit.fetch);
+        return new Query(query.from().then(rank), query.columns());
+    }
+
+    private long count(SqlNode node) {
+        Expr value = node instanceof SqlLiteral literal ? context.literals.read(literal) : null;
+        if (value instanceof Expr.Literal literal && literal.value() instanceof Integer count && count >= 0) {
+            return count;
+        }
+        throw script.invalid(node, "a whole number from 0 to " + Integer.MAX_VALUE + " is needed here", null);
+    }
+
+    /** Unless the item says otherwise, NULL is lower than any value. */
+    private Ordering ordering(SqlNode item, Function<SqlNode, Expr> binder) {
+        boolean placesNulls = item.getKind() == SqlKind.NULLS_FIRST || item.getKind() == SqlKind.NULLS_LAST;
+        SqlNode directed = placesNulls ? ((SqlCall) item).operand(0) : item;
+        boolean descending = directed.getKind() == SqlKind.DESCENDING;
+        Expr value = binder.apply(descending ? ((SqlCall) directed).operand(0) : directed);
+        if (!ValueOrder.exists(value.type())) {
+            throw script.error(
+                    ErrorCode.TYPE_MISMATCH, item, "rows cannot be ordered by " + value.type().withNullable(true), null);
+        }
+        return new Ordering(value, descending, placesNulls ? item.getKind() == SqlKind.NULLS_FIRST : !descending);
+    }
+
+    private Rel.Rank rank(Operand rows, Window window, RowRange range, SqlNode place) {
+        NewColumns computed = new NewColumns(context.symbols, rows.rel());
+        List<Expr.Column> partition = window.partition().stream()
+                .filter(key -> !(key instanceof Expr.Literal))
+                .map(key -> computed.of(key, "key"))
+                .toList();
+        List<Ordering> order = window.order().stream()
+                .filter(key -> !(key.value() instanceof Expr.Literal))
+                .map(key -> key.with(computed.of(key.value(), "sort_key")))
+                .toList();
+        Expr.Column number = context.symbols.create(Rank.NUMBER.name(), Rank.NUMBER.type());
+        return new Rel.Rank(rows.with(computed.rel()), partition, order, range, number, script.at(place));
+    }
+}

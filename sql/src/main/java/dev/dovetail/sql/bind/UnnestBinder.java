@@ -1,0 +1,82 @@
+package dev.dovetail.sql.bind;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnnestOperator;
+
+import java.util.ArrayList;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import dev.dovetail.core.error.Messages;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.sql.syntax.Script;
+import dev.dovetail.core.type.TypeKind;
+
+
+/** Binds UNNEST and the call of a table function, which both give rows for each row that stands to their left. */
+final class UnnestBinder {
+    private final Context context;
+    private final Script script;
+    private final SubqueryBinder rows;
+
+    record Elements(Expr collection, List<Named> columns, boolean ordinality) {}
+
+    UnnestBinder(Context context, SubqueryBinder rows) {
+        this.context = context;
+        this.script = context.script;
+        this.rows = rows;
+    }
+
+    static boolean takes(SqlNode item) {
+        return item.getKind() == SqlKind.UNNEST || item.getKind() == SqlKind.COLLECTION_TABLE;
+    }
+
+    Elements bind(SqlCall item, @Nullable String alias, boolean outer) {
+        if (item.operandCount() > 1) {
+            throw script.unsupported(item, "UNNEST of several collections");
+        }
+        boolean ordinality = item.getOperator() instanceof SqlUnnestOperator unnest && unnest.withOrdinality;
+        Expr collection = item.getKind() == SqlKind.UNNEST
+                ? rows.expressions().bind(item.operand(0))
+                : tableFunction(item, item.operand(0));
+        List<Field> fields = new ArrayList<>(fields(collection.type(), alias == null || ordinality ? "EXPR$0" : alias, item));
+        if (ordinality) {
+            fields.add(new Field("ORDINALITY", DataType.INT.notNull()));
+        }
+        List<Named> columns = new ArrayList<>();
+        for (Field field : fields) {
+            DataType type = field.type().withNullable(outer || field.type().nullable());
+            columns.add(new Named(field.name(), context.symbols.create(field.name(), type), script.at(item)));
+        }
+        return new Elements(Exprs.isRepeatable(collection) ? collection : rows.once(collection), columns, ordinality);
+    }
+
+    private Expr tableFunction(SqlCall item, SqlCall call) {
+        throw script.unsupported(item, "the table function " + Messages.quote(Syntax.functionName(call)));
+    }
+
+    private List<Field> fields(DataType collection, String onlyName, SqlCall item) {
+        if (collection.kind() == TypeKind.MAP) {
+            return List.of(new Field("KEY", collection.keyType()), new Field("VALUE", collection.valueType()));
+        }
+        if (collection.kind() != TypeKind.ARRAY) {
+            throw script.error(
+                    ErrorCode.TYPE_MISMATCH,
+                    item.operand(0),
+                    "UNNEST takes an ARRAY or a MAP, but this is " + collection.withNullable(true),
+                    null);
+        }
+        DataType element = collection.elementType();
+        if (element.kind() != TypeKind.ROW) {
+            return List.of(new Field(onlyName, element));
+        }
+        return element.fields().stream()
+                .map(field -> new Field(
+                        field.name(), field.type().withNullable(element.nullable() || field.type().nullable())))
+                .toList();
+    }
+}
