@@ -1,5 +1,12 @@
 package dev.dovetail.sql;
 
+import dev.dovetail.core.type.Field;
+import java.util.HashMap;
+import java.util.Map;
+import dev.dovetail.core.plan.Remember;
+import dev.dovetail.core.plan.StatefulNode;
+import dev.dovetail.core.plan.Unnest;
+
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.option.JobOptions;
@@ -20,15 +27,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Describes a plan for people: its tree, and what each join stores and for how long. It shows no secret. */
+/** Describes a plan for people: its tree, and what each operator stores and for how long. It shows no secret. */
 public final class Explain {
     private final StringBuilder text = new StringBuilder();
+    private final Map<Table, Integer> uses = new HashMap<>();
     private boolean growsForEver;
 
     private Explain() {}
 
     public static String of(Plan plan) {
         Explain explain = new Explain();
+        plan.inserts().forEach(insert -> explain.countUses(insert.input()));
         if (plan.settings().has(JobOptions.NAME)) {
             explain.line("", "Job " + plan.settings().shown(JobOptions.NAME));
         }
@@ -50,11 +59,22 @@ public final class Explain {
         return explain.text.toString();
     }
 
+    private void countUses(PlanNode node) {
+        if (node instanceof Scan scan) {
+            uses.merge(scan.table(), 1, Integer::sum);
+        }
+        shownInputs(node).forEach(this::countUses);
+    }
+
+    private static List<PlanNode> shownInputs(PlanNode node) {
+        return node instanceof ExpiredRows ? List.of() : node.inputs();
+    }
+
     private void node(PlanNode node, String indent, boolean last) {
         List<String> lines = describe(node);
         line(indent + "+- ", lines.get(0));
         String inner = indent + (last ? "   " : "|  ");
-        List<PlanNode> inputs = node instanceof ExpiredRows ? List.of() : node.inputs();
+        List<PlanNode> inputs = shownInputs(node);
         lines.subList(1, lines.size()).forEach(detail -> line(inner + "|  ", detail));
         for (int i = 0; i < inputs.size(); i++) {
             node(inputs.get(i), inner, i == inputs.size() - 1);
@@ -64,7 +84,9 @@ public final class Explain {
     /** A heading, then details. */
     private List<String> describe(PlanNode node) {
         if (node instanceof Scan scan) {
-            return List.of("Read " + table(scan.table()) + ": " + columns(scan));
+            int count = uses.getOrDefault(scan.table(), 1);
+            String shared = count == 1 ? "" : ", once for " + count + " uses";
+            return List.of("Read " + table(scan.table()) + shared + ": " + columns(scan));
         }
         if (node instanceof ConstantRows constants) {
             int count = constants.rows().size();
@@ -77,13 +99,45 @@ public final class Explain {
         if (node instanceof Calc calc) {
             return calc(calc);
         }
-        return node instanceof Join join ? join(join) : List.of("Union all: " + columns(node));
+        if (node instanceof Unnest unnest) {
+            return unnest(unnest);
+        }
+        if (node instanceof Join join) {
+            return join(join);
+        }
+        return node instanceof StatefulNode stateful ? stateful(stateful) : List.of("Union all: " + columns(node));
+    }
+
+    private List<String> stateful(StatefulNode node) {
+        StateDescription state = StateDescription.of(node);
+        List<String> lines = new ArrayList<>();
+        String title = node.title();
+        lines.add(Character.toUpperCase(title.charAt(0)) + title.substring(1) + " (" + node.position() + ")");
+        lines.addAll(node instanceof Remember remember ? calc(remember.calc()) : state.details());
+        lines.add(
+                state.stored() == null
+                        ? "stores nothing"
+                        : "stores " + state.stored() + " " + life(state.spec().ttlMillis(), "change"));
+        return lines;
+    }
+
+    private static List<String> unnest(Unnest unnest) {
+        List<String> added = unnest.element().stream().map(Field::name).toList();
+        List<String> names =
+                Stream.concat(names(unnest.input()).stream(), added.stream()).toList();
+        String heading = (unnest.outer() ? "Left unnest " : "Unnest ") + Exprs.describe(unnest.collection(), names)
+                + ": " + listed(added);
+        return unnest.condition() == null
+                ? List.of(heading)
+                : List.of(heading, "condition: " + Exprs.describe(unnest.condition(), names));
+    }
+
+    private static List<String> names(PlanNode node) {
+        return node instanceof Join join ? outputNames(join) : node.type().fieldNames();
     }
 
     private static List<String> calc(Calc calc) {
-        List<String> names = calc.input() instanceof Join join
-                ? outputNames(join)
-                : calc.input().type().fieldNames();
+        List<String> names = names(calc.input());
         List<String> items = new ArrayList<>();
         for (int i = 0; i < calc.names().size(); i++) {
             String value = Exprs.describe(calc.projections().get(i), names);
@@ -112,7 +166,7 @@ public final class Explain {
         for (Side side : Side.values()) {
             JoinInput input = join.input(side);
             lines.add(label(join, side) + " stores " + stored(join, side) + " (" + columns(input.node()) + ") "
-                    + life(join, input));
+                    + life(input.ttlMillis(), join.refreshOnAccess() ? "write or match" : "write"));
         }
         return lines;
     }
@@ -124,13 +178,12 @@ public final class Explain {
         return side == Side.RIGHT && join.joinType().testsExistence() ? "each distinct row" : "every row";
     }
 
-    private String life(Join join, JoinInput input) {
-        if (input.ttlMillis() == 0) {
+    private String life(long ttlMillis, String refresh) {
+        if (ttlMillis == 0) {
             growsForEver = true;
             return "for ever: this state grows without bound";
         }
-        return "for " + duration(input.ttlMillis()) + " after its last "
-                + (join.refreshOnAccess() ? "write or match" : "write");
+        return "for " + duration(ttlMillis) + " after its last " + refresh;
     }
 
     private static String duration(long millis) {

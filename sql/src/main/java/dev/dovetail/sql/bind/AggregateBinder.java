@@ -27,7 +27,7 @@ import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.sql.syntax.Script;
 import java.util.Set;
-import dev.dovetail.core.expr.function.SqlFunction;
+import org.apache.calcite.sql.SqlFunction;
 import java.util.stream.Stream;
 import dev.dovetail.core.type.TypeKind;
 
@@ -165,7 +165,8 @@ final class AggregateBinder {
         }
         SqlNode place = call.node();
         Position position = context.script.at(place);
-        Expr wide = context.exprs.cast(value, type, position);
+        // Whole numbers are divided as such, as in Flink. But there the square of an INT overflows.
+        Expr wide = context.exprs.cast(value, type.kind().isInteger() ? DataType.BIGINT : type, position);
         Expr squares = add(AggregateFunction.SUM, context.call(place, Operators.TIMES, wide, wide), call);
         Expr sum = add(AggregateFunction.SUM, wide, call);
         Expr count = add(AggregateFunction.COUNT, wide, call);
@@ -173,7 +174,7 @@ final class AggregateBinder {
         Expr one = Expr.Literal.of(1L, DataType.BIGINT);
         Expr divisor = call.name().endsWith("_POP") ? count : context.call(place, Operators.MINUS, count, one);
         Expr variance = context.call(place, Operators.DIVIDE, context.call(place, Operators.MINUS, squares, mean), divisor);
-        Expr result = call.name().startsWith("STDDEV") ? context.call(place, "SQRT", variance) : variance;
+        Expr result = call.name().startsWith("STDDEV") ? context.call(place, "POWER", variance, Expr.Literal.of(0.5, DataType.DOUBLE)) : variance;
         Expr defined = context.call(place, Operators.GREATER_OR_EQUAL, divisor, one);
         return context.call(
                 place, Operators.CASE, defined, context.exprs.cast(result, type, position), Expr.Literal.of(null, type));

@@ -1,5 +1,8 @@
 package dev.dovetail.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+import org.apache.calcite.sql.SqlFunction;
+
 import java.util.function.Predicate;
 
 import dev.dovetail.core.error.ErrorCode;
@@ -181,6 +184,12 @@ final class ExprBinder {
         }
         if (call.getFunctionQuantifier() != null) {
             throw script.invalid(call, Messages.quote(name) + " is no aggregate function, so it takes no DISTINCT", null);
+        }
+        if (call.getOperator() instanceof SqlFunction function
+                && function.getSqlIdentifier() != null
+                && context.functions.isDeclared(function.getSqlIdentifier(), script.at(call))) {
+            List<Expr> arguments = call.getOperandList().stream().map(this::bind).toList();
+            return requireNonNull(context.functions.scalar(function.getSqlIdentifier(), arguments, script.at(call)));
         }
         return new FunctionSyntax(context, this::bind).bind(call, name);
     }

@@ -16,7 +16,7 @@ import java.util.Objects;
 import dev.dovetail.core.expr.Operators;
 import dev.dovetail.sql.logical.Rel;
 import java.util.Set;
-import dev.dovetail.core.expr.function.SqlFunction;
+import org.apache.calcite.sql.SqlFunction;
 import java.util.stream.Stream;
 import dev.dovetail.core.type.TypeKind;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,7 @@
 package dev.dovetail.sql.bind;
+
+import java.util.Set;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -19,6 +22,8 @@ import dev.dovetail.core.type.TypeKind;
 
 /** Binds UNNEST and the call of a table function, which both give rows for each row that stands to their left. */
 final class UnnestBinder {
+    private static final Set<String> WINDOWS = Set.of("TUMBLE", "HOP", "CUMULATE", "SESSION");
+
     private final Context context;
     private final Script script;
     private final SubqueryBinder rows;
@@ -56,7 +61,21 @@ final class UnnestBinder {
     }
 
     private Expr tableFunction(SqlCall item, SqlCall call) {
-        throw script.unsupported(item, "the table function " + Messages.quote(Syntax.functionName(call)));
+        String name = Syntax.functionName(call);
+        if (WINDOWS.contains(name) || !(call.getOperator() instanceof SqlFunction function)) {
+            throw script.unsupported(item, "the table function " + Messages.quote(name));
+        }
+        List<Expr> arguments =
+                call.getOperandList().stream().map(rows.expressions()::bind).toList();
+        Expr result = context.functions.table(function.getNameAsId(), arguments, script.at(call));
+        if (result == null) {
+            throw script.error(
+                    ErrorCode.UNKNOWN_NAME,
+                    call,
+                    "unknown table function " + Messages.quote(function.getName()),
+                    "declare it with CREATE FUNCTION");
+        }
+        return result;
     }
 
     private List<Field> fields(DataType collection, String onlyName, SqlCall item) {

@@ -26,6 +26,11 @@ final class UserCalls {
         return call(name, arguments, position, false);
     }
 
+    /** Lets a caller decide before it binds the arguments, which a built-in function may spell in its own way. */
+    boolean isDeclared(SqlIdentifier name, Position position) {
+        return catalog.find(name, position) != null;
+    }
+
     /** An {@code ARRAY<ROW<...>>} of the rows that one call collects. */
     @Nullable
     Expr table(SqlIdentifier name, List<Expr> arguments, Position position) {
