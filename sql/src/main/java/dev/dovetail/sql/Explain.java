@@ -1,12 +1,5 @@
 package dev.dovetail.sql;
 
-import dev.dovetail.core.type.Field;
-import java.util.HashMap;
-import java.util.Map;
-import dev.dovetail.core.plan.Remember;
-import dev.dovetail.core.plan.StatefulNode;
-import dev.dovetail.core.plan.Unnest;
-
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.option.JobOptions;
@@ -18,13 +11,19 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Remember;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.plan.StatefulNode;
 import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.plan.Unnest;
+import dev.dovetail.core.type.Field;
 import dev.dovetail.sql.setting.Settings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Describes a plan for people: its tree, and what each operator stores and for how long. It shows no secret. */

@@ -2,17 +2,17 @@ package dev.dovetail.sql;
 
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
-import java.util.List;
 import dev.dovetail.core.plan.Normalize;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.plan.Rank;
 import dev.dovetail.core.plan.Remember;
 import dev.dovetail.core.plan.StateSpec;
 import dev.dovetail.core.plan.StatefulNode;
-import java.util.stream.Stream;
 import dev.dovetail.core.plan.Upsert;
+import dev.dovetail.core.type.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What EXPLAIN says about a stateful node of one input.
@@ -95,7 +95,10 @@ record StateDescription(List<String> details, @Nullable String stored, StateSpec
     }
 
     private static String keys(DataType row, List<Integer> keys) {
-        return "keys: " + (keys.isEmpty() ? "none, so all rows go together" : listed(row.project(keys).fieldNames()));
+        return "keys: "
+                + (keys.isEmpty()
+                        ? "none, so all rows go together"
+                        : listed(row.project(keys).fieldNames()));
     }
 
     private static String listed(List<String> items) {

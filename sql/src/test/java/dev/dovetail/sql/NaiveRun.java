@@ -2,6 +2,7 @@ package dev.dovetail.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.ConstantRows;
 import dev.dovetail.core.plan.Expr;
@@ -9,11 +10,14 @@ import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
 import dev.dovetail.core.plan.JoinType;
 import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Rank;
 import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.plan.Side;
+import dev.dovetail.core.plan.Unnest;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -58,9 +62,34 @@ record NaiveRun(Map<String, List<List<Object>>> tables) {
                     .map(row -> values(calc.projections(), row))
                     .toList();
         }
+        if (node instanceof Aggregate aggregate) {
+            return NaiveGroups.aggregate(aggregate, rows(aggregate.input()));
+        }
+        if (node instanceof Rank rank) {
+            return NaiveGroups.rank(rank, rows(rank.input()));
+        }
+        if (node instanceof Unnest unnest) {
+            return rows(unnest.input()).stream()
+                    .flatMap(row -> unnest(unnest, row))
+                    .toList();
+        }
         return node instanceof Join join
                 ? join(join)
                 : node.inputs().stream().flatMap(input -> rows(input).stream()).toList();
+    }
+
+    private static Stream<List<Object>> unnest(Unnest unnest, List<Object> row) {
+        List<?> items = Objects.requireNonNullElse((List<?>) value(unnest.collection(), row), List.of());
+        List<List<Object>> elements = IntStream.range(0, items.size())
+                .mapToObj(i -> Arrays.<Object>asList(items.get(i), i + 1L)
+                        .subList(0, unnest.element().size()))
+                .filter(element -> holds(unnest.condition(), concat(row, element)))
+                .toList();
+        List<List<Object>> padded = List.of(Collections.nCopies(unnest.element().size(), null));
+        return (elements.isEmpty() && unnest.outer() ? padded : elements)
+                .stream()
+                        .map(element ->
+                                concat(unnest.kept().stream().map(row::get).toList(), element));
     }
 
     private List<List<Object>> join(Join join) {
@@ -143,7 +172,7 @@ record NaiveRun(Map<String, List<List<Object>>> tables) {
             return row.get(column.index());
         }
         if (expr instanceof Expr.Literal literal) {
-            return literal.value() instanceof Number number ? (Object) number.longValue() : literal.value();
+            return widened(literal.value());
         }
         Expr.Call call = (Expr.Call) expr;
         List<Expr> arguments = call.arguments();
@@ -152,6 +181,13 @@ record NaiveRun(Map<String, List<List<Object>>> tables) {
             case "CASE" -> choice(arguments, row);
             default -> apply(call.function(), values(arguments, row));
         };
+    }
+
+    private static Object widened(Object value) {
+        if (value instanceof List<?> items) {
+            return items.stream().map(NaiveRun::widened).toList();
+        }
+        return value instanceof Number number ? (Object) number.longValue() : value;
     }
 
     private static Object junction(Boolean decisive, List<Expr> operands, List<Object> row) {
@@ -178,6 +214,7 @@ record NaiveRun(Map<String, List<List<Object>>> tables) {
         Object first = values.get(0);
         return switch (function) {
             case "CAST" -> first;
+            case "ARRAY" -> values;
             case "COALESCE" ->
                 values.stream().filter(Objects::nonNull).findFirst().orElse(null);
             case "IS NULL" -> first == null;
@@ -202,6 +239,9 @@ record NaiveRun(Map<String, List<List<Object>>> tables) {
             case "<>" -> left != right;
             case "<" -> left < right;
             case ">=" -> left >= right;
+            case "<=" -> left <= right;
+            case ">" -> left > right;
+            case "*" -> left * right;
             case "+" -> left + right;
             case "/" -> left / right;
             default -> throw new AssertionError("no rule for " + function);

@@ -1,36 +1,35 @@
 package dev.dovetail.sql.bind;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelectKeyword;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.sql.logical.Aggregation;
+import dev.dovetail.sql.logical.Columns;
+import dev.dovetail.sql.logical.Conditions;
+import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import dev.dovetail.sql.logical.Columns;
-import dev.dovetail.sql.logical.Conditions;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.Exprs;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.sql.logical.NewColumns;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.expr.Operators;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.sql.syntax.Script;
 import java.util.Set;
-import org.apache.calcite.sql.SqlFunction;
 import java.util.stream.Stream;
-import dev.dovetail.core.type.TypeKind;
-
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the aggregate functions of one query, and writes those that no operator computes in terms of the others. */
 final class AggregateBinder {
@@ -87,7 +86,8 @@ final class AggregateBinder {
                 default -> throw script.unsupported(modifier, "an order or WITHIN in an aggregate function");
             }
             if (modifier.getKind() == SqlKind.RESPECT_NULLS
-                    && !(modifier.operand(0) instanceof SqlCall call && Syntax.functionName(call).equals("ARRAY_AGG"))) {
+                    && !(modifier.operand(0) instanceof SqlCall call
+                            && Syntax.functionName(call).equals("ARRAY_AGG"))) {
                 throw script.unsupported(modifier, "RESPECT NULLS outside ARRAY_AGG");
             }
             inner = modifier.operand(0);
@@ -139,7 +139,9 @@ final class AggregateBinder {
         if (function == null) {
             return spread(call);
         }
-        return function == AggregateFunction.COUNT ? count(call) : add(function, call.arguments().get(0), call);
+        return function == AggregateFunction.COUNT
+                ? count(call)
+                : add(function, call.arguments().get(0), call);
     }
 
     /** With several arguments, it counts the rows in which none is NULL. */
@@ -173,18 +175,26 @@ final class AggregateBinder {
         Expr mean = context.call(place, Operators.DIVIDE, context.call(place, Operators.TIMES, sum, sum), count);
         Expr one = Expr.Literal.of(1L, DataType.BIGINT);
         Expr divisor = call.name().endsWith("_POP") ? count : context.call(place, Operators.MINUS, count, one);
-        Expr variance = context.call(place, Operators.DIVIDE, context.call(place, Operators.MINUS, squares, mean), divisor);
-        Expr result = call.name().startsWith("STDDEV") ? context.call(place, "POWER", variance, Expr.Literal.of(0.5, DataType.DOUBLE)) : variance;
+        Expr variance =
+                context.call(place, Operators.DIVIDE, context.call(place, Operators.MINUS, squares, mean), divisor);
+        Expr result = call.name().startsWith("STDDEV")
+                ? context.call(place, "POWER", variance, Expr.Literal.of(0.5, DataType.DOUBLE))
+                : variance;
         Expr defined = context.call(place, Operators.GREATER_OR_EQUAL, divisor, one);
         return context.call(
-                place, Operators.CASE, defined, context.exprs.cast(result, type, position), Expr.Literal.of(null, type));
+                place,
+                Operators.CASE,
+                defined,
+                context.exprs.cast(result, type, position),
+                Expr.Literal.of(null, type));
     }
 
     private Expr add(AggregateFunction function, @Nullable Expr value, Written call) {
         DataType type = value == null ? DataType.BIGINT.notNull() : resultType(function, value, call);
         Expr condition = Conditions.inOrder(call.conditions());
         Expr.Column filter = condition == null ? null : operands.of(condition, "filter" + calls.size());
-        Expr.Column argument = value == null ? null : operands.of(guarded(value, condition, call), "value" + calls.size());
+        Expr.Column argument =
+                value == null ? null : operands.of(guarded(value, condition, call), "value" + calls.size());
         boolean distinct = call.distinct() && argument != null;
         String separator = function == AggregateFunction.LISTAGG ? separator(call) : "";
         String name = function.name().toLowerCase(Locale.ROOT) + calls.size();

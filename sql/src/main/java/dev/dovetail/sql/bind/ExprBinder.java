@@ -1,9 +1,6 @@
 package dev.dovetail.sql.bind;
 
 import static java.util.Objects.requireNonNull;
-import org.apache.calcite.sql.SqlFunction;
-
-import java.util.function.Predicate;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
@@ -24,9 +21,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -183,12 +182,14 @@ final class ExprBinder {
                     "it belongs in a select list or in HAVING, and not inside another");
         }
         if (call.getFunctionQuantifier() != null) {
-            throw script.invalid(call, Messages.quote(name) + " is no aggregate function, so it takes no DISTINCT", null);
+            throw script.invalid(
+                    call, Messages.quote(name) + " is no aggregate function, so it takes no DISTINCT", null);
         }
         if (call.getOperator() instanceof SqlFunction function
                 && function.getSqlIdentifier() != null
                 && context.functions.isDeclared(function.getSqlIdentifier(), script.at(call))) {
-            List<Expr> arguments = call.getOperandList().stream().map(this::bind).toList();
+            List<Expr> arguments =
+                    call.getOperandList().stream().map(this::bind).toList();
             return requireNonNull(context.functions.scalar(function.getSqlIdentifier(), arguments, script.at(call)));
         }
         return new FunctionSyntax(context, this::bind).bind(call, name);
@@ -261,7 +262,8 @@ final class ExprBinder {
         return apply(
                 call,
                 Operators.IN,
-                Stream.concat(tuple(call.operand(0)).stream(), items.stream().map(this::bind)).toList());
+                Stream.concat(tuple(call.operand(0)).stream(), items.stream().map(this::bind))
+                        .toList());
     }
 
     private Expr between(SqlCall call, SqlBetweenOperator operator) {
@@ -287,11 +289,13 @@ final class ExprBinder {
         ExprBinder tester = this;
         if (tests.size() > 1 && tests.get(0) instanceof SqlCall first && first.getKind() == SqlKind.EQUALS) {
             SqlNode value = first.operand(0);
-            Predicate<SqlNode> isCopy = node ->
-                    node.getKind() == value.getKind() && node.getParserPosition().equals(value.getParserPosition());
-            if (value.getKind() != SqlKind.ROW && !Syntax.find(tests.get(1), isCopy).isEmpty()) {
+            Predicate<SqlNode> isCopy = node -> node.getKind() == value.getKind()
+                    && node.getParserPosition().equals(value.getParserPosition());
+            if (value.getKind() != SqlKind.ROW
+                    && !Syntax.find(tests.get(1), isCopy).isEmpty()) {
                 Expr shared = reusable(value).get(0);
-                tester = new ExprBinder(context, scope, subqueries, node -> isCopy.test(node) ? shared : known.valueOf(node));
+                tester = new ExprBinder(
+                        context, scope, subqueries, node -> isCopy.test(node) ? shared : known.valueOf(node));
             }
         }
         List<Expr> arguments = new ArrayList<>();

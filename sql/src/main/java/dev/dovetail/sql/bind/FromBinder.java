@@ -1,7 +1,5 @@
 package dev.dovetail.sql.bind;
 
-import dev.dovetail.sql.logical.Decorrelation;
-
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.expr.Operators;
@@ -9,12 +7,12 @@ import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.JoinType;
 import dev.dovetail.core.plan.Side;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.sql.logical.Decorrelation;
 import dev.dovetail.sql.logical.Operand;
 import dev.dovetail.sql.logical.Rel;
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -94,23 +92,26 @@ final class FromBinder {
             return new QueryBinder(context, surroundings).bind(node);
         }
         throw script.unsupported(
-                node, node.getKind() == SqlKind.SNAPSHOT ? "FOR SYSTEM_TIME AS OF" : node.getKind().name());
+                node,
+                node.getKind() == SqlKind.SNAPSHOT
+                        ? "FOR SYSTEM_TIME AS OF"
+                        : node.getKind().name());
     }
 
     /** Joins rows to the elements of an UNNEST, or to the rows of a table function. */
     private From unnest(From left, SqlNode item, @Nullable SqlNode on, boolean outer) {
         String alias = alias(item);
         SubqueryBinder rows = new SubqueryBinder(context, surroundings, left.scope(), left.operand());
-        UnnestBinder.Elements elements =
-                new UnnestBinder(context, rows).bind((SqlCall) unaliased(item), alias, outer);
+        UnnestBinder.Elements elements = new UnnestBinder(context, rows).bind((SqlCall) unaliased(item), alias, outer);
         Query query = new Query(rows.side(0), elements.columns()).withColumnNames(columnNames(item), script);
         Scope own = itemScope(alias, query.columns());
         checkAliases(left.scope(), own, item);
         Scope all = both(left.scope(), own);
         List<Expr> conjuncts =
                 outer && on != null ? Exprs.conjuncts(new ExprBinder(context, all, null).condition(on)) : List.of();
-        Operand result = query.from().with(
-                new Rel.Unnest(query.rel(), elements.collection(), query.stored(), elements.ordinality(), conjuncts, outer));
+        Operand result = query.from()
+                .with(new Rel.Unnest(
+                        query.rel(), elements.collection(), query.stored(), elements.ordinality(), conjuncts, outer));
         return new From(outer || on == null ? result : filtered(result, all, on), all);
     }
 

@@ -1,28 +1,27 @@
 package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.sql.logical.Rel;
+import dev.dovetail.sql.syntax.Script;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.sql.logical.NewColumns;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.dovetail.sql.logical.Operand;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.sql.logical.Rel;
-import dev.dovetail.sql.syntax.Script;
-import java.util.Set;
-
 import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a GROUP BY with its query's aggregates, and then knows which expressions the groups have a value for. */
 final class GroupBinder implements ExprBinder.Known {
@@ -52,7 +51,10 @@ final class GroupBinder implements ExprBinder.Known {
     }
 
     private Expr key(SqlNode node) {
-        if (node instanceof SqlIdentifier name && name.isSimple() && scope.find(name, script) == null && isAlias(name)) {
+        if (node instanceof SqlIdentifier name
+                && name.isSimple()
+                && scope.find(name, script) == null
+                && isAlias(name)) {
             throw script.error(
                     ErrorCode.UNKNOWN_NAME,
                     node,
@@ -64,13 +66,14 @@ final class GroupBinder implements ExprBinder.Known {
 
     private boolean isAlias(SqlIdentifier name) {
         return select.getSelectList().stream()
-                .anyMatch(item -> item.getKind() == SqlKind.AS
-                        && name.equalsDeep(((SqlCall) item).operand(1), Litmus.IGNORE));
+                .anyMatch(item ->
+                        item.getKind() == SqlKind.AS && name.equalsDeep(((SqlCall) item).operand(1), Litmus.IGNORE));
     }
 
     FromBinder.From bind(List<SqlNode> aggregates) {
         // A keyless group has no row while it is empty. Only a subquery and a batch are owed one, as in Flink.
-        boolean total = sets.keys().isEmpty() && sets.isSingle() && (scope.outer() != null || context.settings.isBatch());
+        boolean total =
+                sets.keys().isEmpty() && sets.isSingle() && (scope.outer() != null || context.settings.isBatch());
         List<AggregateBinder.Written> written = aggregates.stream()
                 .filter(node -> !GroupingSets.isGroupingCall(node))
                 .map(node -> AggregateBinder.read((SqlCall) node, input, context))

@@ -1,26 +1,26 @@
 package dev.dovetail.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.sql.logical.Rel;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
-
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.plan.Expr;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.dovetail.sql.logical.NewColumns;
-import java.util.Objects;
-import dev.dovetail.core.expr.Operators;
-import dev.dovetail.sql.logical.Rel;
-import java.util.Set;
-import org.apache.calcite.sql.SqlFunction;
-import java.util.stream.Stream;
-import dev.dovetail.core.type.TypeKind;
-import static java.util.Objects.requireNonNull;
-
 
 /**
  * The keys of a GROUP BY, and the sets of them that it groups by. With several sets, each row is repeated once for
@@ -131,7 +131,9 @@ final class GroupingSets {
             Expr value = key.value();
             values.add(value.type().kind() == TypeKind.NULL ? value : computed.of(value, "key" + values.size()));
         }
-        return isSingle() ? new Keyed(computed.rel(), columnsAmong(values), values, number(0)) : repeated(computed.rel(), values);
+        return isSingle()
+                ? new Keyed(computed.rel(), columnsAmong(values), values, number(0))
+                : repeated(computed.rel(), values);
     }
 
     private Keyed repeated(Rel rows, List<Expr> values) {
@@ -144,7 +146,8 @@ final class GroupingSets {
             int key = masked.size();
             if (value instanceof Expr.Column && !sets.stream().allMatch(each -> each.get(key))) {
                 Expr none = Expr.Literal.of(null, value.type());
-                masked.add(computed.of(call(Operators.CASE, Stream.of(isGroupedBy(key, set), value, none)), "key" + key));
+                masked.add(computed.of(
+                        call(Operators.CASE, Stream.of(isGroupedBy(key, set), value, none)), "key" + key));
             } else {
                 masked.add(value);
             }
@@ -169,8 +172,9 @@ final class GroupingSets {
     }
 
     private Expr isGroupedBy(int key, Expr set) {
-        Stream<Expr> with =
-                IntStream.range(0, sets.size()).filter(i -> sets.get(i).get(key)).mapToObj(GroupingSets::number);
+        Stream<Expr> with = IntStream.range(0, sets.size())
+                .filter(i -> sets.get(i).get(key))
+                .mapToObj(GroupingSets::number);
         return call(Operators.IN, Stream.concat(Stream.of(set), with));
     }
 

@@ -1,22 +1,17 @@
 package dev.dovetail.sql.bind;
 
-import dev.dovetail.sql.logical.NewColumns;
-import dev.dovetail.core.error.Position;
-import java.util.function.Predicate;
-
 import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.error.Position;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.logical.NewColumns;
 import dev.dovetail.sql.logical.Operand;
 import dev.dovetail.sql.logical.Rel;
 import dev.dovetail.sql.logical.Symbols;
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlNode;
 
 /** Rows, and the columns that are computed from each. */

@@ -1,9 +1,6 @@
 package dev.dovetail.sql.bind;
 
-import java.util.Locale;
-
 import dev.dovetail.core.error.Position;
-import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
@@ -12,10 +9,9 @@ import dev.dovetail.sql.logical.Rel;
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -23,7 +19,6 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import org.jspecify.annotations.Nullable;
 
 /** Binds a query of any kind. */
 final class QueryBinder {
@@ -95,7 +90,10 @@ final class QueryBinder {
                 ? Syntax.chain(call, link -> link.getKind() == SqlKind.UNION && (!all || isAll(link)))
                 : call.getOperandList();
         List<Query> queries = parts.stream().map(this::bind).toList();
-        Stacked stacked = stack(queries.stream().map(Query::columns).toList(), parts, call.getOperator().getName());
+        Stacked stacked = stack(
+                queries.stream().map(Query::columns).toList(),
+                parts,
+                call.getOperator().getName());
         List<Rel.Branch> branches = IntStream.range(0, queries.size())
                 .mapToObj(
                         i -> new Rel.Branch(queries.get(i).rel(), stacked.rows().get(i)))

@@ -1,4 +1,20 @@
 package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.row.ValueOrder;
+import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.sql.logical.Ordering;
+import dev.dovetail.sql.logical.Rel;
+import dev.dovetail.sql.logical.RowRange;
+import dev.dovetail.sql.syntax.Script;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -7,23 +23,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlWindow;
-
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.dovetail.sql.logical.NewColumns;
-import java.util.Objects;
-import dev.dovetail.sql.logical.Operand;
-import dev.dovetail.sql.logical.Ordering;
-import dev.dovetail.core.plan.Rank;
-import dev.dovetail.sql.logical.Rel;
-import dev.dovetail.sql.logical.RowRange;
-import dev.dovetail.sql.syntax.Script;
-import dev.dovetail.core.row.ValueOrder;
-
 
 /** Binds the ROW_NUMBERs and the ORDER BY ... LIMIT of one query. */
 final class RankBinder {
@@ -109,7 +108,10 @@ final class RankBinder {
         Expr value = binder.apply(descending ? ((SqlCall) directed).operand(0) : directed);
         if (!ValueOrder.exists(value.type())) {
             throw script.error(
-                    ErrorCode.TYPE_MISMATCH, item, "rows cannot be ordered by " + value.type().withNullable(true), null);
+                    ErrorCode.TYPE_MISMATCH,
+                    item,
+                    "rows cannot be ordered by " + value.type().withNullable(true),
+                    null);
         }
         return new Ordering(value, descending, placesNulls ? item.getKind() == SqlKind.NULLS_FIRST : !descending);
     }

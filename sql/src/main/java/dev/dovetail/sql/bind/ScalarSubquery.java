@@ -1,17 +1,16 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.AggregateFunction;
-import dev.dovetail.sql.logical.Aggregation;
-import dev.dovetail.sql.logical.Conditions;
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.JoinType;
-import java.util.List;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.sql.logical.Aggregation;
+import dev.dovetail.sql.logical.Conditions;
 import dev.dovetail.sql.logical.Operand;
-import dev.dovetail.core.expr.Operators;
-import dev.dovetail.core.error.Position;
 import dev.dovetail.sql.logical.Rel;
-
+import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 
 /**
@@ -35,7 +34,8 @@ record ScalarSubquery(Operand rows, Expr value) {
             Expr condition = Conditions.inOrder(having);
             Expr none = Expr.Literal.of(null, value.type());
             return new ScalarSubquery(
-                    join.right(), condition == null ? value : context.call(place, Operators.CASE, condition, value, none));
+                    join.right(),
+                    condition == null ? value : context.call(place, Operators.CASE, condition, value, none));
         }
         Query rows = query.materialised(context.symbols);
         Expr.Column column = rows.stored().get(0);
@@ -62,7 +62,8 @@ record ScalarSubquery(Operand rows, Expr value) {
             return hasOneRowAtMost(rel.inputs().get(0));
         }
         if (rel instanceof Rel.Rank rank) {
-            return rank.partition().isEmpty() && rank.range().first() >= rank.range().last();
+            return rank.partition().isEmpty()
+                    && rank.range().first() >= rank.range().last();
         }
         return (rel instanceof Rel.Group group && group.keys().isEmpty())
                 || (rel instanceof Rel.Constants constants && constants.rows().size() == 1)

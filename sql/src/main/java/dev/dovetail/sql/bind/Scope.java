@@ -1,19 +1,18 @@
 package dev.dovetail.sql.bind;
 
-import java.util.BitSet;
-import dev.dovetail.core.expr.Exprs;
-import java.util.function.UnaryOperator;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.sql.syntax.Script;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -51,8 +50,9 @@ record Scope(
     }
 
     Scope mapped(UnaryOperator<Expr> change, BitSet hidden) {
-        UnaryOperator<List<Named>> changeAll = all ->
-                all.stream().map(named -> named.with(change.apply(named.value()))).toList();
+        UnaryOperator<List<Named>> changeAll = all -> all.stream()
+                .map(named -> named.with(change.apply(named.value())))
+                .toList();
         return new Scope(
                 sources.stream()
                         .map(source -> new Source(source.name(), changeAll.apply(source.columns())))

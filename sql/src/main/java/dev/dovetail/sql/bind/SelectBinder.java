@@ -1,30 +1,29 @@
 package dev.dovetail.sql.bind;
 
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.sql.logical.Ordering;
+import dev.dovetail.sql.syntax.Script;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
-
-import java.util.ArrayList;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.Exprs;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.dovetail.sql.logical.Operand;
-import dev.dovetail.sql.logical.Ordering;
-import dev.dovetail.sql.syntax.Script;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-
 
 /** Binds one SELECT, clause by clause in the order in which they apply. */
 final class SelectBinder {
@@ -141,7 +140,8 @@ final class SelectBinder {
             }
         }
         // A value that does not repeat is computed here, once, however often it is used later.
-        Query query = new Query(rows.side(0), columns).materialised(context.symbols, value -> !Exprs.isRepeatable(value));
+        Query query =
+                new Query(rows.side(0), columns).materialised(context.symbols, value -> !Exprs.isRepeatable(value));
         rows.extend(side -> query.rel());
         return query.columns();
     }

@@ -1,20 +1,19 @@
 package dev.dovetail.sql.bind;
+
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.AggregateFunction;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.plan.JoinType;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.sql.logical.Aggregation;
+import dev.dovetail.sql.logical.Operand;
+import dev.dovetail.sql.logical.Rel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
-
-import dev.dovetail.core.plan.AggregateFunction;
-import dev.dovetail.sql.logical.Aggregation;
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.plan.Expr;
-import java.util.stream.IntStream;
-import dev.dovetail.core.plan.JoinType;
-import java.util.List;
-import dev.dovetail.sql.logical.Operand;
-import dev.dovetail.core.expr.Operators;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.sql.logical.Rel;
-
 
 /** INTERSECT and EXCEPT of the two branches of a union. NULLs are equal. */
 final class SetComparison {
@@ -40,7 +39,8 @@ final class SetComparison {
                 .map(column -> context.symbols.create("other", column.type()))
                 .toList();
         List<Expr> same = IntStream.range(0, others.size())
-                .mapToObj(i -> context.call(call, Operators.IS_NOT_DISTINCT_FROM, rows.columns().get(i), others.get(i)))
+                .mapToObj(i -> context.call(
+                        call, Operators.IS_NOT_DISTINCT_FROM, rows.columns().get(i), others.get(i)))
                 .toList();
         Operand left = operand(new Rel.Union(rows.branches().subList(0, 1), rows.columns()));
         Operand right = operand(new Rel.Union(rows.branches().subList(1, 2), others));
@@ -51,7 +51,8 @@ final class SetComparison {
 
     /** With ALL: a row's copies on the left are numbered, and those up to its count on the right are the common ones. */
     Rel ofBags(Rel.Union rows) {
-        List<Rel.Branch> branches = List.of(tagged(rows.branches().get(0), true), tagged(rows.branches().get(1), false));
+        List<Rel.Branch> branches = List.of(
+                tagged(rows.branches().get(0), true), tagged(rows.branches().get(1), false));
         List<Expr.Column> columns = new ArrayList<>(rows.columns());
         columns.addAll(List.of(inLeft, inRight));
         Expr.Column copies = context.symbols.create("left_copies", DataType.array(inLeft.type()));

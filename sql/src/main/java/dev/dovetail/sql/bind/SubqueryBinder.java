@@ -1,10 +1,5 @@
 package dev.dovetail.sql.bind;
 
-import java.util.function.Function;
-import dev.dovetail.sql.logical.NewColumns;
-import dev.dovetail.sql.logical.Repeatability;
-import dev.dovetail.core.type.TypeKind;
-
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.expr.Operators;
@@ -12,14 +7,18 @@ import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinType;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.sql.logical.Columns;
 import dev.dovetail.sql.logical.Decorrelation;
+import dev.dovetail.sql.logical.NewColumns;
 import dev.dovetail.sql.logical.Operand;
 import dev.dovetail.sql.logical.Rel;
+import dev.dovetail.sql.logical.Repeatability;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -136,7 +135,10 @@ final class SubqueryBinder {
         Query query = new QueryBinder(context, inner).bind(node);
         if (query.columns().size() != 1) {
             throw context.script.invalid(
-                    node, "a subquery that gives a value needs 1 column, but this has " + query.columns().size(), null);
+                    node,
+                    "a subquery that gives a value needs 1 column, but this has "
+                            + query.columns().size(),
+                    null);
         }
         if (query.columns().get(0).value().type().kind() == TypeKind.NULL) {
             return query.columns().get(0).value();
@@ -145,7 +147,10 @@ final class SubqueryBinder {
         int side = sideWith(Columns.free(scalar.rows().rel()), node);
         Decorrelation.Result freed = new Decorrelation(side(side), context.symbols, context.script.at(node))
                 .apply(scalar.rows().rel(), true);
-        join(JoinType.LEFT, new Prepared(side, scalar.rows().with(freed.rel()), freed.conjuncts(), List.of(), node), null);
+        join(
+                JoinType.LEFT,
+                new Prepared(side, scalar.rows().with(freed.rel()), freed.conjuncts(), List.of(), node),
+                null);
         return scalar.value();
     }
 
@@ -180,8 +185,8 @@ final class SubqueryBinder {
         used.or(Columns.of(values));
         used.or(Columns.of(Named.values(columns)));
         int side = sideWith(used, test.place());
-        Decorrelation.Result freed =
-                new Decorrelation(side(side), context.symbols, context.script.at(test.place())).apply(query.rel(), false);
+        Decorrelation.Result freed = new Decorrelation(side(side), context.symbols, context.script.at(test.place()))
+                .apply(query.rel(), false);
 
         Query right = new Query(query.from().with(freed.rel()), columns);
         if (columns.stream().allMatch(column -> isComputableAhead(column.value(), freed))) {

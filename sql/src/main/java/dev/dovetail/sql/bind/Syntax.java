@@ -1,19 +1,18 @@
 package dev.dovetail.sql.bind;
 
-import java.util.Locale;
-import java.util.Objects;
-import org.apache.calcite.sql.SqlNodeList;
-
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 
 /** Takes parsed nodes apart. */
 final class Syntax {
@@ -65,7 +64,9 @@ final class Syntax {
                     .filter(Objects::nonNull)
                     .toList();
         }
-        return node instanceof SqlNodeList list ? list.stream().filter(Objects::nonNull).toList() : List.of();
+        return node instanceof SqlNodeList list
+                ? list.stream().filter(Objects::nonNull).toList()
+                : List.of();
     }
 
     static String functionName(SqlCall call) {

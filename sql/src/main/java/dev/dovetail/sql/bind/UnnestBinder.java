@@ -1,24 +1,22 @@
 package dev.dovetail.sql.bind;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
+import dev.dovetail.core.type.TypeKind;
+import dev.dovetail.sql.syntax.Script;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUnnestOperator;
-
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.Exprs;
-import dev.dovetail.core.type.Field;
-import java.util.List;
-import dev.dovetail.core.error.Messages;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.sql.syntax.Script;
-import dev.dovetail.core.type.TypeKind;
-
 
 /** Binds UNNEST and the call of a table function, which both give rows for each row that stands to their left. */
 final class UnnestBinder {
@@ -48,7 +46,8 @@ final class UnnestBinder {
         Expr collection = item.getKind() == SqlKind.UNNEST
                 ? rows.expressions().bind(item.operand(0))
                 : tableFunction(item, item.operand(0));
-        List<Field> fields = new ArrayList<>(fields(collection.type(), alias == null || ordinality ? "EXPR$0" : alias, item));
+        List<Field> fields =
+                new ArrayList<>(fields(collection.type(), alias == null || ordinality ? "EXPR$0" : alias, item));
         if (ordinality) {
             fields.add(new Field("ORDINALITY", DataType.INT.notNull()));
         }
@@ -95,7 +94,9 @@ final class UnnestBinder {
         }
         return element.fields().stream()
                 .map(field -> new Field(
-                        field.name(), field.type().withNullable(element.nullable() || field.type().nullable())))
+                        field.name(),
+                        field.type()
+                                .withNullable(element.nullable() || field.type().nullable())))
                 .toList();
     }
 }

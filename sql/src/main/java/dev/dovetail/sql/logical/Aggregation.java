@@ -3,8 +3,8 @@ package dev.dovetail.sql.logical;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.AggregateFunction;
 import dev.dovetail.core.plan.Expr;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One aggregate function of a {@link Rel.Group}. The parts mean what those of an {@link AggregateCall} do. */
 public record Aggregation(

@@ -97,13 +97,14 @@ public final class Conditions {
     }
 
     private static boolean same(Expr one, Expr other) {
-        return Exprs.isRepeatable(one) && (one.equals(other)
-                || (one instanceof Expr.Call call
-                        && call.function().equals(Operators.EQUALS)
-                        && argumentsOf(other, Operators.EQUALS)
-                                .equals(List.of(
-                                        call.arguments().get(1),
-                                        call.arguments().get(0)))));
+        return Exprs.isRepeatable(one)
+                && (one.equals(other)
+                        || (one instanceof Expr.Call call
+                                && call.function().equals(Operators.EQUALS)
+                                && argumentsOf(other, Operators.EQUALS)
+                                        .equals(List.of(
+                                                call.arguments().get(1),
+                                                call.arguments().get(0)))));
     }
 
     /** The arguments if the expression calls this function, or else none. */

@@ -1,7 +1,5 @@
 package dev.dovetail.sql.logical;
 
-import java.util.function.BiFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.Position;
@@ -17,6 +15,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -146,7 +145,9 @@ public final class Decorrelation {
         boolean liftsOwn = refersOut(join.conjuncts())
                 || (!lifted.isEmpty() && join.conjuncts().stream().anyMatch(Exprs::canFail));
         if (type == JoinType.INNER
-                || (type == JoinType.SEMI && !exact && (liftsOwn || !right.conjuncts().isEmpty()))) {
+                || (type == JoinType.SEMI
+                        && !exact
+                        && (liftsOwn || !right.conjuncts().isEmpty()))) {
             return new Result(
                     join.with(JoinType.INNER, left.rel(), right.rel(), List.of()), concat(lifted, join.conjuncts()));
         }

@@ -1,11 +1,10 @@
 package dev.dovetail.sql.logical;
 
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.error.Position;
-
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,5 @@
 package dev.dovetail.sql.logical;
 
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.util.Iterator;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.expr.Exprs;
@@ -13,9 +9,12 @@ import dev.dovetail.core.plan.Side;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Moves each conjunct as close to the tables as its meaning allows, and makes an outer join inner where a filter
@@ -143,7 +142,8 @@ final class FilterPushDown {
         List<Expr> above = new ArrayList<>();
         boolean dropsRows = type == JoinType.SEMI || type == JoinType.ANTI;
         for (Expr conjunct : after) {
-            boolean movable = Exprs.isRepeatable(conjunct) && mayPass(conjunct, above) && !(dropsRows && Exprs.canFail(conjunct));
+            boolean movable =
+                    Exprs.isRepeatable(conjunct) && mayPass(conjunct, above) && !(dropsRows && Exprs.canFail(conjunct));
             if (movable && !type.preserves(Side.RIGHT) && Columns.within(conjunct, leftColumns)) {
                 toLeft.add(conjunct);
             } else if (movable && type == JoinType.RIGHT && Columns.within(conjunct, rightColumns)) {
@@ -163,7 +163,8 @@ final class FilterPushDown {
         List<Expr> taken = new ArrayList<>();
         for (Iterator<Expr> conjuncts = on.iterator(); conjuncts.hasNext(); ) {
             Expr conjunct = conjuncts.next();
-            boolean fits = Exprs.isRepeatable(conjunct) || Equality.between(conjunct, leftColumns, rightColumns) != null;
+            boolean fits =
+                    Exprs.isRepeatable(conjunct) || Equality.between(conjunct, leftColumns, rightColumns) != null;
             if (!fits || !mayPass(conjunct, taken)) {
                 taken.add(conjunct);
                 conjuncts.remove();

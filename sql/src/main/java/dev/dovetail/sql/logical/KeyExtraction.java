@@ -23,8 +23,8 @@ record KeyExtraction(List<Equality> keys, List<Expr> residual) {
                 // A key is computed for every row, so it has to repeat the tests that the query put before it.
                 boolean guardable = !key.nullSafe()
                         && earlier.stream()
-                                .allMatch(test ->
-                                        Exprs.isRepeatable(test) && (Columns.within(test, leftColumns) || Columns.within(test, rightColumns)));
+                                .allMatch(test -> Exprs.isRepeatable(test)
+                                        && (Columns.within(test, leftColumns) || Columns.within(test, rightColumns)));
                 key = guardable
                         ? new Equality(
                                 guarded(key.left(), earlier, leftColumns, exprs, join.position()),

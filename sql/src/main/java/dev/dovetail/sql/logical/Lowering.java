@@ -1,30 +1,27 @@
 package dev.dovetail.sql.logical;
 
-import dev.dovetail.core.plan.Aggregate;
-import dev.dovetail.core.plan.AggregateCall;
-import dev.dovetail.core.expr.Exprs;
-import dev.dovetail.core.type.Field;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.core.plan.Rank;
-import dev.dovetail.core.plan.StateSpec;
-import java.util.stream.Stream;
-import dev.dovetail.core.plan.Unnest;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.expr.ExprFactory;
-import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.ConstantRows;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
 import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Rank;
 import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.StateSpec;
 import dev.dovetail.core.plan.Union;
+import dev.dovetail.core.plan.Unnest;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -35,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Lays a logical tree out as a plan, and prunes on the way: each node is asked for only the columns that are used above
@@ -133,7 +131,8 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
         KeyExtraction split = KeyExtraction.of(join, exprs);
         List<Equality> keys = split.keys();
         List<Expr> leftKeys = new ArrayList<>(keys.stream().map(Equality::left).toList());
-        List<Expr> rightKeys = new ArrayList<>(keys.stream().map(Equality::right).toList());
+        List<Expr> rightKeys =
+                new ArrayList<>(keys.stream().map(Equality::right).toList());
         Laid left = laySide(join.left().rel(), used, leftKeys);
         Laid right = laySide(join.right().rel(), usedOnRight, rightKeys);
         Join node = new Join(
@@ -216,7 +215,9 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
                 numbered,
                 state(rank.input(), rank.position()));
         if (numbered) {
-            return new Laid(node, Stream.concat(input.columns().stream(), Stream.of(number)).toList());
+            return new Laid(
+                    node,
+                    Stream.concat(input.columns().stream(), Stream.of(number)).toList());
         }
         Map<Integer, Expr> constant =
                 wanted.get(number) ? Map.of(number, Expr.Literal.of(range.first(), DataType.BIGINT)) : Map.of();
@@ -229,7 +230,8 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
                 .filter(place -> wanted.get(input.columns().get(place)))
                 .boxed()
                 .toList();
-        List<Integer> element = unnest.element().stream().map(Expr.Column::index).toList();
+        List<Integer> element =
+                unnest.element().stream().map(Expr.Column::index).toList();
         List<Field> fields = element.stream().map(symbols::field).toList();
         Laid elements = new Laid(new ConstantRows(List.of(), DataType.row(fields)), element);
         Unnest node = new Unnest(
@@ -240,7 +242,10 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
                 unnest.ordinality(),
                 Conditions.inOrder(placed(unnest.conjuncts(), input, elements)),
                 unnest.outer());
-        return new Laid(node, Stream.concat(pick(input.columns(), kept).stream(), element.stream()).toList());
+        return new Laid(
+                node,
+                Stream.concat(pick(input.columns(), kept).stream(), element.stream())
+                        .toList());
     }
 
     private StateSpec state(Operand operand, Position position) {

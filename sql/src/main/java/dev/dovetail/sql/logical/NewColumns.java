@@ -1,8 +1,8 @@
 package dev.dovetail.sql.logical;
 
-import java.util.BitSet;
-import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Expr;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -12,7 +12,8 @@ record RankOrder(List<Ordering> keys, boolean newestFirst) {
             if (symbols.isProcessingTime(key.value())) {
                 // No two rows arrive at once, so later keys decide nothing. A time that was taken before a join is
                 // compared like any value.
-                return new RankOrder(order.subList(0, symbols.isTimeIn(input, key.value()) ? i : i + 1), key.descending());
+                return new RankOrder(
+                        order.subList(0, symbols.isTimeIn(input, key.value()) ? i : i + 1), key.descending());
             }
         }
         boolean keepsLatestEvent = rank.range().equals(RowRange.FIRST)

@@ -1,7 +1,5 @@
 package dev.dovetail.sql.logical;
 
-import java.util.stream.Stream;
-
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.JoinType;
@@ -12,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -220,7 +219,12 @@ public sealed interface Rel {
 
     /** Pairs each row with the elements of its collection that pass the conjuncts. If outer, a row with none is padded. */
     record Unnest(
-            Rel input, Expr collection, List<Expr.Column> element, boolean ordinality, List<Expr> conjuncts, boolean outer)
+            Rel input,
+            Expr collection,
+            List<Expr.Column> element,
+            boolean ordinality,
+            List<Expr> conjuncts,
+            boolean outer)
             implements Rel {
         Unnest with(Rel newInput, Expr newCollection, List<Expr> newConjuncts) {
             return new Unnest(newInput, newCollection, element, ordinality, newConjuncts, outer);

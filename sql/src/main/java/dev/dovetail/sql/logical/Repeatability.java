@@ -1,14 +1,14 @@
 package dev.dovetail.sql.logical;
 
-import java.util.BitSet;
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.Exprs;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.Exprs;
+import dev.dovetail.core.plan.Expr;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Guards the rewrites that use one tree twice: both uses have to give the same rows. */
 public final class Repeatability {

@@ -1,10 +1,10 @@
 package dev.dovetail.sql.logical;
 
+import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.Expr;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.expr.Operators;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Row numbers from {@code first} to {@code last}, both included. */
 public record RowRange(long first, long last) {

@@ -1,7 +1,6 @@
 package dev.dovetail.sql.logical;
 
 import dev.dovetail.core.expr.Operators;
-
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
@@ -24,7 +23,8 @@ public final class Symbols {
     public Expr.Column create(String name, DataType type, List<Expr> values) {
         Expr.Column column = create(name, type);
         processingTimes.set(column.index(), values.stream().allMatch(this::isProcessingTime));
-        timeAttributes.set(column.index(), isProcessingTime(column) || values.stream().allMatch(this::isTime));
+        timeAttributes.set(
+                column.index(), isProcessingTime(column) || values.stream().allMatch(this::isTime));
         return column;
     }
 
