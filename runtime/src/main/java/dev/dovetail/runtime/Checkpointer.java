@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a job's checkpoints. It runs between steps, when nothing is in flight, and steps wait for it. */
 final class Checkpointer {
     private final CheckpointFolder folder;
+    private final Path nextPartsFolder;
     private final JobShape shape;
     private final Checkpointing checkpointing;
     private final @Nullable Transaction transaction;
@@ -68,6 +69,8 @@ final class Checkpointer {
             Resources resources)
             throws IOException {
         this.folder = folder;
+        Path root = requireNonNull(job.settings.find(JobOptions.CHECKPOINT_DIR));
+        nextPartsFolder = JobOptions.checkpointFolder(root, options.part() + 1);
         shape = job.shape();
         clock = host.clock();
         observer = options.commitObserver();
@@ -85,7 +88,7 @@ final class Checkpointer {
             transaction.begin();
         }
         if (options.fresh()) {
-            discardLaterParts(requireNonNull(job.settings.find(JobOptions.CHECKPOINT_DIR)), options.part());
+            discardLaterParts(root, options.part());
         }
         last = recovery.settle(transaction, job.settings);
         lastEndedAt = clock.millis();
@@ -104,6 +107,11 @@ final class Checkpointer {
                 new CheckpointFolder(later).keepOnly(null);
             }
         }
+    }
+
+    /** Whether an earlier run went on to the script's next plan. */
+    boolean laterPartHasBegun() {
+        return Files.isDirectory(nextPartsFolder);
     }
 
     Checkpointing checkpointing() {

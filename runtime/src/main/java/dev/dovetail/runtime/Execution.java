@@ -28,6 +28,10 @@ public final class Execution {
     private final @Nullable Checkpointer checkpointer;
     private final @Nullable Long resumedFrom;
     private final boolean bounded;
+
+    /** Time then stands still, so that running a finished job again reports no rows as expired. */
+    private final boolean finishedEarlier;
+
     private volatile boolean stopping;
     private volatile boolean over;
     private volatile Metrics metrics;
@@ -60,9 +64,10 @@ public final class Execution {
         Manifest resumed = checkpointer == null ? null : checkpointer.last();
         resumedFrom = resumed == null ? null : resumed.number();
         now = host.clock().millis();
+        finishedEarlier = resumed != null && resumed.finished();
         if (resumed != null) {
             warnOfResuming(resumed, blueprint.compiler.tables());
-            now = Math.max(now, resumed.timeMillis());
+            now = finishedEarlier ? resumed.timeMillis() : Math.max(now, resumed.timeMillis());
         }
         job = new OpenJob(blueprint, checkpointer, host, options, doorbell, resources);
         picker = new ChunkPicker(job.feeds, () -> stopping);
@@ -84,9 +89,10 @@ public final class Execution {
 
     private void warnOfResuming(Manifest checkpoint, List<StateTable> tables) {
         if (checkpoint.finished()) {
-            host.notices()
-                    .warn(
-                            "this job read all its input in an earlier run, so there is nothing left to do; --fresh runs it again");
+            if (checkpointer != null && !checkpointer.laterPartHasBegun()) {
+                host.notices().warn("this job read all its input in an earlier run, so there is nothing left to do;"
+                        + " --fresh runs it again");
+            }
             return;
         }
         long outage = now - checkpoint.timeMillis();
@@ -141,7 +147,7 @@ public final class Execution {
         List<ChunkPicker.Picked> chunks = picker.pick(sizer.cap());
         long inputBytes =
                 chunks.stream().mapToLong(picked -> picked.chunk().bytes()).sum();
-        now = Math.max(now, host.clock().millis());
+        now = finishedEarlier ? now : Math.max(now, host.clock().millis());
         boolean ended = job.dataflow.step(chunks, inputBytes, now, memory);
         sizer.observe(inputBytes, memory.produced());
         job.pump.submit(memory);
