@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /** The packaged command, running in a JVM of its own with its output in files. */
@@ -23,6 +24,10 @@ final class Command implements AutoCloseable {
     private final Path err;
 
     Command(Path folder, List<String> jvmFlags, String... args) throws IOException {
+        this(folder, List.of(), jvmFlags, args);
+    }
+
+    private Command(Path folder, List<String> launcher, List<String> jvmFlags, String... args) throws IOException {
         out = Files.createTempFile(folder, ".out", "");
         err = Files.createTempFile(folder, ".err", "");
         List<String> command = new ArrayList<>(List.of(
@@ -33,6 +38,7 @@ final class Command implements AutoCloseable {
         command.addAll(jvmFlags);
         command.addAll(List.of("-jar", HOME.resolve("cli/target/dovetail.jar").toString()));
         command.addAll(List.of(args));
+        command.addAll(0, launcher);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectOutput(out.toFile())
@@ -47,6 +53,12 @@ final class Command implements AutoCloseable {
         return new Command(folder, List.of(jvmFlags), "run", "job.sql");
     }
 
+    /** A write that would make a file longer fails, as on a full disk. */
+    static Command withFilesUpTo(int bytes, Path folder, String... args) throws IOException {
+        List<String> launcher = List.of("bash", "-c", "ulimit -f " + bytes / 1024 + " && exec \"$@\"", "bash");
+        return new Command(folder, launcher, List.of(), args);
+    }
+
     String out() throws IOException {
         return Files.readString(out);
     }
@@ -56,9 +68,14 @@ final class Command implements AutoCloseable {
     }
 
     void awaitOutput(String text) {
+        awaitThat(() -> out().contains(text));
+    }
+
+    /** Fails if the command ends first. */
+    void awaitThat(Callable<Boolean> condition) {
         await().atMost(PATIENCE)
                 .failFast(() -> assertThat(process.isAlive()).as(err()).isTrue())
-                .until(() -> out().contains(text));
+                .until(condition);
     }
 
     /** Sends SIGTERM, which the JVM treats as it does Ctrl-C. Unlike SIGINT, a test run in the background does not ignore it. */

@@ -90,8 +90,9 @@ public final class Execution {
     private void warnOfResuming(Manifest checkpoint, List<StateTable> tables) {
         if (checkpoint.finished()) {
             if (checkpointer != null && !checkpointer.laterPartHasBegun()) {
-                host.notices().warn("this job read all its input in an earlier run, so there is nothing left to do;"
-                        + " --fresh runs it again");
+                host.notices()
+                        .warn("this job read all its input in an earlier run, so there is nothing left to do;"
+                                + " --fresh runs it again");
             }
             return;
         }

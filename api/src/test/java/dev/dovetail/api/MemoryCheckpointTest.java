@@ -1,0 +1,26 @@
+package dev.dovetail.api;
+
+import org.junit.jupiter.api.Nested;
+
+class MemoryCheckpointTest {
+    @Nested
+    class Crashes extends CrashSimulation {
+        Crashes() {
+            super(CheckpointedStore.MEMORY);
+        }
+    }
+
+    @Nested
+    class Resuming extends ResumeScenarios {
+        Resuming() {
+            super(CheckpointedStore.MEMORY);
+        }
+    }
+
+    @Nested
+    class Fixtures extends StoredCheckpoints {
+        Fixtures() {
+            super(CheckpointedStore.MEMORY);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.dovetail.api;
+
+import org.junit.jupiter.api.Nested;
+
+class RocksDbCheckpointIT {
+    @Nested
+    class Crashes extends CrashSimulation {
+        Crashes() {
+            super(CheckpointedStore.ROCKSDB);
+        }
+    }
+
+    @Nested
+    class Resuming extends ResumeScenarios {
+        Resuming() {
+            super(CheckpointedStore.ROCKSDB);
+        }
+    }
+
+    @Nested
+    class Fixtures extends StoredCheckpoints {
+        Fixtures() {
+            super(CheckpointedStore.ROCKSDB);
+        }
+    }
+}
