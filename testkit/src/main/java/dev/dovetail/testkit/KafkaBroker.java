@@ -165,8 +165,8 @@ public final class KafkaBroker implements AutoCloseable {
     }
 
     private List<ConsumerRecord<String, String>> consume(String topic, String isolation) {
-        Map<String, Object> settings = clientSettings(Map.of(
-                "isolation.level", isolation, "allow.auto.create.topics", "false", "fetch.max.wait.ms", "10"));
+        Map<String, Object> settings = clientSettings(
+                Map.of("isolation.level", isolation, "allow.auto.create.topics", "false", "fetch.max.wait.ms", "10"));
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(info -> new TopicPartition(topic, info.partition()))
@@ -195,7 +195,9 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** As {@link #values}, with those of open and aborted transactions too. */
     public List<String> valuesEvenIfUncommitted(String topic) {
-        return consume(topic, "read_uncommitted").stream().map(ConsumerRecord::value).toList();
+        return consume(topic, "read_uncommitted").stream()
+                .map(ConsumerRecord::value)
+                .toList();
     }
 
     private Map<String, Object> clientSettings(Map<String, String> more) {

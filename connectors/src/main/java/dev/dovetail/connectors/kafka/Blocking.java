@@ -1,12 +1,11 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.concurrent.CancellationException;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-
-import java.util.concurrent.FutureTask;
 
 /** Puts a limit on calls to a producer, which have none of their own or overstay it. */
 final class Blocking {

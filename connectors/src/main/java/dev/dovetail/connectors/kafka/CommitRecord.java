@@ -1,23 +1,22 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.Comparator;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The number of a job's last committed checkpoint, kept as the metadata of an offset, so that it commits with the
@@ -41,7 +40,8 @@ final class CommitRecord {
         KafkaConsumer<?, ?> consumer = consumer();
         try {
             group = consumer.groupMetadata();
-            Set<String> existing = consumer.listTopics(table.patience(Clients.START_PATIENCE)).keySet();
+            Set<String> existing =
+                    consumer.listTopics(table.patience(Clients.START_PATIENCE)).keySet();
             Stream.concat(
                             tables.stream().flatMap(each -> each.topics().names().stream()),
                             tables.stream()

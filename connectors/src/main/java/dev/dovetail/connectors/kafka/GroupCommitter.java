@@ -1,15 +1,14 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.core.error.Notices;
 import java.util.HashMap;
 import java.util.Map;
-import dev.dovetail.core.error.Notices;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
-
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
+import org.jspecify.annotations.Nullable;
 
 /** Shows checkpointed offsets in the table's consumer group. Recovery never reads them, so a failure is only counted. */
 final class GroupCommitter {

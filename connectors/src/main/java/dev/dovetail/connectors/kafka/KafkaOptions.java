@@ -104,9 +104,7 @@ final class KafkaOptions {
     }
 
     private static List<Option<?>> withCommon(List<Option<?>> own) {
-        return Stream.of(COMMON, SCAN_TUNING, own)
-                .flatMap(List::stream)
-                .toList();
+        return Stream.of(COMMON, SCAN_TUNING, own).flatMap(List::stream).toList();
     }
 
     private static List<String> split(String text) {

@@ -1,17 +1,16 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.checkpoint.Checkpointing;
-import dev.dovetail.core.option.JobOptions;
-import dev.dovetail.core.error.Notices;
-import dev.dovetail.core.checkpoint.Transaction;
-
 import static dev.dovetail.connectors.kafka.KafkaOptions.PARTITIONER;
 
 import dev.dovetail.connectors.kafka.KafkaOptions.Guarantee;
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.Transaction;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.SinkWriter;
 import dev.dovetail.core.connector.TableSink;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.WriteFormat;
+import dev.dovetail.core.option.JobOptions;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
 import dev.dovetail.core.type.DataType;

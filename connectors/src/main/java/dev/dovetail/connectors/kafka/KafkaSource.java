@@ -1,12 +1,12 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.error.Notices;
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.SourceReader;
 import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import java.util.List;

@@ -1,21 +1,19 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.UserException;
-
-import dev.dovetail.core.error.Notices;
-import static java.util.stream.Collectors.joining;
-
 import static dev.dovetail.connectors.kafka.KafkaOptions.FORMAT;
 import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_FIELDS;
 import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_FORMAT;
 import static dev.dovetail.connectors.kafka.KafkaOptions.KEY_PREFIX;
 import static dev.dovetail.connectors.kafka.KafkaOptions.VALUE_FIELDS;
 import static dev.dovetail.connectors.kafka.KafkaOptions.VALUE_FORMAT;
+import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.connectors.kafka.KafkaOptions.ValueFields;
 import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.Options;
@@ -108,7 +106,8 @@ record KafkaTable(
             if (!name.startsWith(prefix)) {
                 throw options.invalid(
                         KEY_PREFIX,
-                        "does not fit the key: " + Messages.quote(name) + " lacks the prefix " + options.shown(KEY_PREFIX),
+                        "does not fit the key: " + Messages.quote(name) + " lacks the prefix "
+                                + options.shown(KEY_PREFIX),
                         "every column of the key must start with 'key.fields-prefix'");
             }
             columns.add(column);

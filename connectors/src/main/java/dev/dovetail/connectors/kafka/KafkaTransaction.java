@@ -1,30 +1,29 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.ArrayList;
-import dev.dovetail.core.checkpoint.Checkpointing;
-import java.util.Collections;
-import java.time.Duration;
-import dev.dovetail.core.option.JobOptions;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.error.Notices;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.dovetail.core.checkpoint.Transaction;
-import dev.dovetail.core.error.UserException;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-
 import static dev.dovetail.connectors.kafka.KafkaOptions.SERVERS;
 import static dev.dovetail.connectors.kafka.KafkaOptions.TRANSACTION_PREFIX;
 import static dev.dovetail.connectors.kafka.KafkaOptions.TRANSACTION_TIMEOUT;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.Transaction;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.JobOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one transactional producer of a job's exactly-once sinks, made from the first one's options. A transaction is
@@ -94,7 +93,8 @@ final class KafkaTransaction implements Transaction {
     }
 
     private static List<String> addresses(KafkaTable table) {
-        return List.of(table.options().get(SERVERS).strip().toLowerCase(Locale.ROOT).split("\\s*,\\s*"));
+        return List.of(
+                table.options().get(SERVERS).strip().toLowerCase(Locale.ROOT).split("\\s*,\\s*"));
     }
 
     @Override

@@ -1,15 +1,14 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-
 import dev.dovetail.core.connector.SinkWriter;
 import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.format.Encoder;
 import dev.dovetail.core.row.Slice;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -47,7 +46,8 @@ final class KafkaWriter implements SinkWriter {
     /** Why the producer did not take the last record: its buffer is full, or it does not know the topic's partitions. */
     private @Nullable TimeoutException refusal;
 
-    private KafkaWriter(KafkaTable table, MessageFrames frames, @Nullable KafkaTransaction transaction, Notices notices) {
+    private KafkaWriter(
+            KafkaTable table, MessageFrames frames, @Nullable KafkaTransaction transaction, Notices notices) {
         this.table = table;
         this.frames = frames;
         failures = new Failures(table);
@@ -57,7 +57,8 @@ final class KafkaWriter implements SinkWriter {
         producer = transaction == null ? ownProducer : transaction.producer();
     }
 
-    static SinkWriter open(KafkaTable table, MessageFrames frames, @Nullable KafkaTransaction transaction, Notices notices) {
+    static SinkWriter open(
+            KafkaTable table, MessageFrames frames, @Nullable KafkaTransaction transaction, Notices notices) {
         KafkaWriter writer = new KafkaWriter(table, frames, transaction, notices);
         try {
             if (table.topics().names().isEmpty()) {
@@ -195,7 +196,9 @@ final class KafkaWriter implements SinkWriter {
         }
         checkFailure();
         if (stored.get() < sent) {
-            throw unconfirmed("in time for a checkpoint", "check the broker, and run the job again: it goes on from its last checkpoint");
+            throw unconfirmed(
+                    "in time for a checkpoint",
+                    "check the broker, and run the job again: it goes on from its last checkpoint");
         }
         return new byte[0];
     }

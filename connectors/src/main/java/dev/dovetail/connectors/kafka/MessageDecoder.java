@@ -1,7 +1,5 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.core.connector.Chunk;
@@ -11,20 +9,19 @@ import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.format.BadRecordException;
 import dev.dovetail.core.format.Decoder;
 import dev.dovetail.core.format.Framing;
-import dev.dovetail.core.format.ReadFormat;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Bytes;
 import dev.dovetail.core.row.ChangeConsumer;
 import dev.dovetail.core.row.ChangeKind;
 import dev.dovetail.core.row.Elements;
 import dev.dovetail.core.row.RowBuilder;
-import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,11 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.plan.Table;
-
 import dev.dovetail.core.format.FormatFactory;
 import dev.dovetail.core.format.ReadFormat;
 import dev.dovetail.core.format.ReadRequest;
 import dev.dovetail.core.format.WriteFormat;
 import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.type.DataType;
 import java.util.List;
 

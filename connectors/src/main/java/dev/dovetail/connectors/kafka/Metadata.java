@@ -1,7 +1,6 @@
 package dev.dovetail.connectors.kafka;
 
 import dev.dovetail.core.format.FormatFactory;
-
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;

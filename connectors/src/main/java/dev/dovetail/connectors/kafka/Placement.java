@@ -1,11 +1,11 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.type.Field;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where the fields that a format decodes go in the scan's row. */
 final class Placement {

@@ -1,12 +1,12 @@
 package dev.dovetail.connectors.kafka;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.connectors.kafka.SavedScan.Range;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
-
-import dev.dovetail.connectors.kafka.SavedScan.Range;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 

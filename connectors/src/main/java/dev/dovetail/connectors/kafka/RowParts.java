@@ -1,12 +1,12 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.ArrayList;
-import dev.dovetail.core.type.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.format.ReadFormat;
 import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Which part of a record gives each field of the scan's row. A scan's decoders share it. */
 final class RowParts {

@@ -1,14 +1,14 @@
 package dev.dovetail.connectors.kafka;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.dovetail.core.checkpoint.SourcePosition;
+import dev.dovetail.core.checkpoint.StoredBytes;
+import dev.dovetail.core.error.Messages;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.checkpoint.SourcePosition;
-import dev.dovetail.core.checkpoint.StoredBytes;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
-
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 

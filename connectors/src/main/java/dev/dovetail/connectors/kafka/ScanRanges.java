@@ -1,18 +1,17 @@
 package dev.dovetail.connectors.kafka;
 
+import dev.dovetail.connectors.kafka.SavedScan.Range;
 import dev.dovetail.core.error.ErrorCode;
-import java.util.HashMap;
-import java.util.Map;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Notices;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.option.Option;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.dovetail.core.error.UserException;
-
-import dev.dovetail.connectors.kafka.SavedScan.Range;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what to read of each partition, in a job's first run and in its later ones. */
 record ScanRanges(KafkaTable table, OffsetLookup lookup, Notices notices) {

@@ -1,12 +1,12 @@
 package dev.dovetail.connectors.kafka;
 
 import dev.dovetail.core.connector.ConnectorFactory;
-import java.util.List;
-import dev.dovetail.core.option.Option;
 import dev.dovetail.core.connector.Plugins;
-import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.connector.TableSink;
 import dev.dovetail.core.connector.TableSource;
+import dev.dovetail.core.option.Option;
+import dev.dovetail.core.plan.Table;
+import java.util.List;
 
 /** Reads and writes topics that hold a table's latest row under each primary key, and a tombstone for a deleted one. */
 public final class UpsertKafkaConnector implements ConnectorFactory {

@@ -1,20 +1,20 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.row.ChangeKind;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.type.Field;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.dovetail.core.error.UserException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.connectors.kafka.TestTable.Writing;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
 import dev.dovetail.testkit.KafkaBroker;
+import java.util.List;
+import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KafkaChangelogIT {
     private static final String TWO_UPDATES = """
@@ -33,7 +33,10 @@ class KafkaChangelogIT {
         assertThat(table.readAll("value.table"))
                 .containsExactly("-U[1, a, users]", "+U[1, b, users]", "-U[2, c, users]", "+U[2, d, users]");
 
-        table.columns(new Field("id", DataType.INT), new Field("shard", DataType.INT), new Field("name", DataType.STRING))
+        table.columns(
+                        new Field("id", DataType.INT),
+                        new Field("shard", DataType.INT),
+                        new Field("name", DataType.STRING))
                 .with("key.format", "json")
                 .with("key.fields", "shard")
                 .with("value.fields-include", "EXCEPT_KEY");

@@ -1,12 +1,11 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.connector.Plugins;
-import dev.dovetail.core.plan.Table;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.plan.Table;
 import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -1,11 +1,5 @@
 package dev.dovetail.connectors.kafka;
 
-import org.junit.jupiter.api.Timeout;
-
-import java.util.concurrent.CancellationException;
-import dev.dovetail.core.checkpoint.Checkpointing;
-import dev.dovetail.core.checkpoint.Transaction;
-
 import static dev.dovetail.connectors.kafka.TestTable.PATIENCE;
 import static dev.dovetail.connectors.kafka.TestTable.json;
 import static dev.dovetail.connectors.kafka.TestTable.repeatUntil;
@@ -16,18 +10,22 @@ import static org.awaitility.Awaitility.await;
 
 import dev.dovetail.connectors.kafka.TestTable.Reading;
 import dev.dovetail.connectors.kafka.TestTable.Writing;
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.Transaction;
 import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.SourceReader;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.testkit.KafkaBroker;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Uses a broker of its own, which it stops, and which creates topics on demand. */
 @Timeout(180)
@@ -67,8 +65,9 @@ class KafkaOutageIT {
         TestTable source = new TestTable(broker.address(), "through");
         // The buffer is too small for the rows, so that writing has to wait.
         TestTable sink = new TestTable(broker.address(), "through").with("properties.buffer.memory", "262144");
-        TestTable abandoned =
-                new TestTable(broker.address(), "abandoned").with("properties.default.api.timeout.ms", "3000").with("properties.linger.ms", LINGER);
+        TestTable abandoned = new TestTable(broker.address(), "abandoned")
+                .with("properties.default.api.timeout.ms", "3000")
+                .with("properties.linger.ms", LINGER);
 
         try (Reading reading = source.read();
                 Writing writing = sink.write();
@@ -105,7 +104,9 @@ class KafkaOutageIT {
         broker.createTopic("committed", 1);
         broker.createTopic("interrupted", 1);
         TestTable patient = exactlyOnce("committed");
-        TestTable impatient = exactlyOnce("interrupted").with("properties.linger.ms", LINGER).with("properties.buffer.memory", "262144");
+        TestTable impatient = exactlyOnce("interrupted")
+                .with("properties.linger.ms", LINGER)
+                .with("properties.buffer.memory", "262144");
         Checkpointing first = new Checkpointing("first", Duration.ofSeconds(1));
         Checkpointing second = new Checkpointing("second", Duration.ofSeconds(1));
         try (Transaction transaction = begun(patient, first);

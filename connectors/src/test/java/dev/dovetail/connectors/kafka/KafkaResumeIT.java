@@ -1,28 +1,27 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.dovetail.core.connector.Chunk;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import dev.dovetail.core.connector.Plugins;
-import dev.dovetail.core.checkpoint.SourcePosition;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.dovetail.core.error.UserException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.dovetail.connectors.kafka.TestTable.json;
 import static dev.dovetail.connectors.kafka.TestTable.repeatUntil;
 import static dev.dovetail.connectors.kafka.TestTable.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.connectors.kafka.TestTable.Reading;
+import dev.dovetail.core.checkpoint.SourcePosition;
+import dev.dovetail.core.connector.Chunk;
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.testkit.KafkaBroker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class KafkaResumeIT {
     private final KafkaBroker broker = KafkaBroker.shared();
@@ -79,7 +78,8 @@ class KafkaResumeIT {
             producer.flush();
             producer.abortTransaction();
 
-            repeatUntil(reading::poll, () -> reading.reader.position().description().endsWith("offsets 4"));
+            repeatUntil(
+                    reading::poll, () -> reading.reader.position().description().endsWith("offsets 4"));
             assertThat(reading.rows).isEqualTo(rows(1));
         }
     }
@@ -128,11 +128,13 @@ class KafkaResumeIT {
                 .get();
 
         for (String reset : List.of("none", "latest")) {
-            assertThatThrownBy(() -> table.with("properties.auto.offset.reset", reset).resume(position))
+            assertThatThrownBy(() ->
+                            table.with("properties.auto.offset.reset", reset).resume(position))
                     .isInstanceOf(UserException.class)
                     .hasMessageContainingAll("partition 0, offset 1", "before offset 2 were deleted");
         }
-        try (Reading reading = table.with("properties.auto.offset.reset", "earliest").resume(position)) {
+        try (Reading reading =
+                table.with("properties.auto.offset.reset", "earliest").resume(position)) {
             assertThat(reading.atLeast(1)).isEqualTo(rows(3));
             assertThat(table.warned("were deleted")).isTrue();
         }
@@ -155,10 +157,13 @@ class KafkaResumeIT {
     void aGroupThatRefusesOffsetsDoesNotFailTheSource() throws Exception {
         broker.produce(topic, json(1));
         table.with("properties.group.id", topic).with("scan.parallelism", "2");
-        try (var member = Clients.consumer(KafkaTable.of(table.table(), Plugins.load()), Map.of("auto.offset.reset", "latest"));
+        try (var member = Clients.consumer(
+                        KafkaTable.of(table.table(), Plugins.load()), Map.of("auto.offset.reset", "latest"));
                 Reading reading = table.read()) {
             member.subscribe(List.of(topic));
-            repeatUntil(() -> member.poll(Duration.ofMillis(20)), () -> !member.assignment().isEmpty());
+            repeatUntil(
+                    () -> member.poll(Duration.ofMillis(20)),
+                    () -> !member.assignment().isEmpty());
             reading.reader.committed(reading.reader.position());
 
             repeatUntil(reading::poll, () -> table.warned("other consumers are members"));

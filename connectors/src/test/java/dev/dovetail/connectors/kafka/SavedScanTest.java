@@ -1,13 +1,13 @@
 package dev.dovetail.connectors.kafka;
 
-import java.util.HexFormat;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.connectors.kafka.SavedScan.Range;
+import java.util.HexFormat;
+import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.junit.jupiter.api.Test;
 
 /** What is written out here is in users' checkpoints, and must never change. */
 class SavedScanTest {

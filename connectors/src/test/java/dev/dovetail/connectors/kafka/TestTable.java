@@ -1,11 +1,9 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.checkpoint.Checkpointing;
-import java.util.Optional;
-import dev.dovetail.core.checkpoint.SourcePosition;
-
 import static org.awaitility.Awaitility.await;
 
+import dev.dovetail.core.checkpoint.Checkpointing;
+import dev.dovetail.core.checkpoint.SourcePosition;
 import dev.dovetail.core.connector.Chunk;
 import dev.dovetail.core.connector.ChunkDecoder;
 import dev.dovetail.core.connector.Host;
@@ -38,6 +36,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -247,9 +246,11 @@ final class TestTable implements Notices {
 
         /** Writes the rows with these ids, the end being exclusive, as one step. */
         Writing ids(int from, int to) {
-            return rows(ChangeKind.INSERT, IntStream.range(from, to)
-                    .mapToObj(id -> List.<Object>of(id, "n" + id))
-                    .toList());
+            return rows(
+                    ChangeKind.INSERT,
+                    IntStream.range(from, to)
+                            .mapToObj(id -> List.<Object>of(id, "n" + id))
+                            .toList());
         }
 
         private Writing rows(ChangeKind kind, List<List<Object>> rows) {

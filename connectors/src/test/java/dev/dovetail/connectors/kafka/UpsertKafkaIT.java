@@ -1,31 +1,31 @@
 package dev.dovetail.connectors.kafka;
 
-import dev.dovetail.core.row.ChangeKind;
-import java.util.stream.Collectors;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.type.Field;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.dovetail.core.error.UserException;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.dovetail.connectors.kafka.TestTable.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.dovetail.connectors.kafka.TestTable.json;
-
 import dev.dovetail.connectors.kafka.TestTable.Reading;
 import dev.dovetail.connectors.kafka.TestTable.Writing;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.row.ChangeKind;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
 import dev.dovetail.testkit.KafkaBroker;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UpsertKafkaIT {
     private final KafkaBroker broker = KafkaBroker.shared();
     private final String topic = "upserts-" + UUID.randomUUID();
-    private final TestTable table = new TestTable(broker.address(), topic).upserts().bounded();
+    private final TestTable table =
+            new TestTable(broker.address(), topic).upserts().bounded();
 
     private void produce(String key, String value) {
         broker.produce(List.of(new ProducerRecord<>(topic, key, value)));
@@ -81,8 +81,13 @@ class UpsertKafkaIT {
             assertThat(records)
                     .extracting(ConsumerRecord::value)
                     .containsExactly("{\"name\":\"old\"}", "{\"name\":\"new\"}", null);
-            assertThat(records).extracting(ConsumerRecord::partition).containsOnly(records.get(0).partition());
+            assertThat(records)
+                    .extracting(ConsumerRecord::partition)
+                    .containsOnly(records.get(0).partition());
         });
-        assertThat(table.warnings).singleElement().asString().contains("'sink.buffer-flush.max-rows', 'sink.buffer-flush.interval'");
+        assertThat(table.warnings)
+                .singleElement()
+                .asString()
+                .contains("'sink.buffer-flush.max-rows', 'sink.buffer-flush.interval'");
     }
 }
