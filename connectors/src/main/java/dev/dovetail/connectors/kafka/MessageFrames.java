@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * key, the value and a row of the metadata columns, each after its length. A part that the table lacks is left out.
  */
 final class MessageFrames {
-    /** Stands in place of the length of a tombstone's value. */
-    private static final int NO_VALUE = -1;
+    /** Stands in place of the length of a null key or value. */
+    private static final int ABSENT = -1;
 
     private final KafkaTable table;
     private final @Nullable WriteFormat keyFormat;
@@ -65,14 +65,14 @@ final class MessageFrames {
     Encoder newEncoder() {
         List<Encoder> parts = new ArrayList<>();
         if (keyFormat != null) {
-            parts.add(sized(projected(requireNonNull(table.key()).columns(), asInserts(keyFormat))));
+            parts.add(projected(requireNonNull(table.key()).columns(), asInserts(keyFormat)));
         }
         parts.add(valueEncoder());
         if (metadataLayout.fieldCount() > 0) {
             List<Integer> fields = IntStream.range(table.columns().fields().size(), rowLayout.fieldCount())
                     .boxed()
                     .toList();
-            parts.add(sized(projected(fields, (kind, row, out) -> out.write(row))));
+            parts.add(projected(fields, sized((kind, row, out) -> out.write(row))));
         }
         Encoder[] encoders = parts.toArray(Encoder[]::new);
         return (kind, row, out) -> {
@@ -85,26 +85,30 @@ final class MessageFrames {
     private Encoder valueEncoder() {
         List<Integer> columns = table.value().columns();
         if (!table.upserts()) {
-            return sized(projected(columns, valueFormat.newEncoder(Framing.MESSAGE)));
+            return projected(columns, sized(valueFormat.newEncoder(Framing.MESSAGE)));
         }
-        Encoder value = sized(projected(columns, asInserts(valueFormat)));
+        Encoder value = projected(columns, asInserts(valueFormat));
         return (kind, row, out) -> {
             if (kind.isAdd()) {
                 value.encode(kind, row, out);
             } else {
-                out.writeInt(NO_VALUE);
+                out.writeInt(ABSENT);
             }
         };
     }
 
     private static Encoder asInserts(WriteFormat format) {
-        Encoder encoder = format.newEncoder(Framing.MESSAGE);
+        Encoder encoder = sized(format.newEncoder(Framing.MESSAGE));
         return (kind, row, out) -> encoder.encode(ChangeKind.INSERT, row, out);
     }
 
     /** Puts the length before what the encoder writes. */
     private static Encoder sized(Encoder encoder) {
         return (kind, row, out) -> {
+            if (encoder.isNullMessage(row)) {
+                out.writeInt(ABSENT);
+                return;
+            }
             int lengthAt = out.size();
             out.writeInt(0);
             encoder.encode(kind, row, out);
@@ -134,10 +138,8 @@ final class MessageFrames {
         Slice part = new Slice();
         Slice view = new Slice();
         while (rest.length() > 0) {
-            byte[] key = keyFormat == null ? null : next(rest, part).toByteArray();
-            boolean tombstone = Bytes.getInt(rest.array(), rest.offset()) == NO_VALUE;
-            next(rest, part);
-            byte[] value = tombstone ? null : part.toByteArray();
+            byte[] key = keyFormat == null ? null : nextBytes(rest, part);
+            byte[] value = nextBytes(rest, part);
             if (metadataLayout.fieldCount() > 0) {
                 next(rest, part);
             }
@@ -146,10 +148,15 @@ final class MessageFrames {
         }
     }
 
-    private static Slice next(Slice rest, Slice part) {
+    private static byte @Nullable [] nextBytes(Slice rest, Slice part) {
+        boolean absent = Bytes.getInt(rest.array(), rest.offset()) == ABSENT;
+        next(rest, part);
+        return absent ? null : part.toByteArray();
+    }
+
+    private static void next(Slice rest, Slice part) {
         part.wrap(rest.array(), rest.offset() + Integer.BYTES, Math.max(Bytes.getInt(rest.array(), rest.offset()), 0));
         rest.wrap(rest.array(), part.end(), rest.end() - part.end());
-        return part;
     }
 
     private boolean lacks(Slice metadata, int field) {

@@ -65,6 +65,23 @@ class KafkaChangelogIT {
     }
 
     @Test
+    void rawWritesNullAsNoKeyOrNoValue() {
+        broker.createTopic(topic, 1);
+        table.columns(new Field("k", DataType.STRING), new Field("v", DataType.STRING))
+                .with("format", "raw")
+                .with("key.format", "raw")
+                .with("key.fields", "k")
+                .with("value.fields-include", "EXCEPT_KEY");
+        try (Writing writing = table.write()) {
+            writing.row("a", null).row(null, "b").row("", "").finish();
+        }
+
+        assertThat(broker.consume(topic))
+                .extracting(record -> record.key() + "=" + record.value())
+                .containsExactly("a=null", "null=b", "=");
+    }
+
+    @Test
     void upsertKafkaRefusesAChangelogFormat() {
         assertThatThrownBy(table.upserts().with("value.format", "debezium-json")::source)
                 .isInstanceOf(UserException.class)
