@@ -55,5 +55,22 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <!-- Some unit tests run again here, on every store and with restarts. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <includes>
+            <include>**/*IT.java</include>
+            <include>**/*TimelineTest.java</include>
+            <include>**/UpsertSinkTest.java</include>
+            <include>**/ConformanceTest.java</include>
+          </includes>
+          <systemPropertyVariables>
+            <dovetail.test.all-stores>true</dovetail.test.all-stores>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

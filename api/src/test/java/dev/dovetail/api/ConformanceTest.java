@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -26,22 +27,20 @@ class ConformanceTest {
     private static final Path CASES = Path.of("src/test/resources/conformance");
     private static final Pattern CHANGE = Pattern.compile("(.*?> )?([+-])[IUD](\\[.*])", Pattern.DOTALL);
 
-    static List<Path> cases() throws IOException {
+    static List<Arguments> cases() throws IOException {
         try (Stream<Path> files = Files.walk(CASES)) {
-            return files.filter(file -> file.endsWith("job.sql"))
-                    .map(Path::getParent)
-                    .sorted()
-                    .toList();
+            return files.filter(file -> file.endsWith("job.sql")).map(Path::getParent).sorted()
+                    .flatMap(folder -> Store.wanted().stream().map(store -> Arguments.of(folder, store))).toList();
         }
     }
 
     @ParameterizedTest
     @MethodSource("cases")
-    void holds(Path folder, @TempDir Path scratch) throws Exception {
+    void holds(Path folder, Store store, @TempDir Path scratch) throws Exception {
         // A case names its files from its own folder, and a JVM cannot change its working folder.
         String sql = Files.readString(folder.resolve("job.sql")).replaceAll("('path'\\s*=\\s*')", "$1" + folder + "/");
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Script script = Dovetail.script(Files.writeString(scratch.resolve("job.sql"), sql))
+        Script script = store.use(Dovetail.script(Files.writeString(scratch.resolve("job.sql"), sql)))
                 .output(printed)
                 .onWarning(warning -> {});
 

@@ -1,5 +1,9 @@
 package dev.dovetail.api;
 
+import java.io.File;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
@@ -17,7 +21,7 @@ import java.util.function.Consumer;
 
 /**
  * Puts each input of a query beside the output that it causes. Its tables all have the columns {@code (k INT, v STRING)}:
- * a, b and c take any change; parents (keyed by k), children and log take only inserts.
+ * a, b and c take any change; latest takes upserts by k; parents (keyed by k), children and log take only inserts.
  */
 final class Timeline {
     private static final String TABLES = """
@@ -26,8 +30,11 @@ final class Timeline {
             CREATE TABLE c (k INT, v STRING) WITH ('connector' = 'application', 'changelog-mode' = 'all');
             CREATE TABLE parents (k INT, v STRING, PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'application');
             CREATE TABLE children (k INT, v STRING) WITH ('connector' = 'application');
+            CREATE TABLE latest (k INT PRIMARY KEY NOT ENFORCED, v STRING) WITH ('connector' = 'application', 'changelog-mode' = 'upsert');
             CREATE TABLE log (k INT, v STRING) WITH ('connector' = 'application');
             """;
+
+    private static final String WARNED = "warned";
 
     private interface Action {
         void apply(Job job, TestClock clock) throws InterruptedException;
@@ -88,8 +95,7 @@ final class Timeline {
     }
 
     Timeline warned(String text, long times) {
-        return step(
-                "warned",
+        return step(WARNED,
                 (job, clock) -> assertThat(job.status().warningCounts()).anySatisfy((what, count) -> {
                     assertThat(what).contains(text);
                     assertThat(count).isEqualTo(times);
@@ -110,21 +116,49 @@ final class Timeline {
         return this;
     }
 
+    /** Plays it straight through, and where all stores are wanted, on each again with a restart after every change. */
     void verify() throws InterruptedException {
+        for (Store store : Store.wanted()) {
+            play(store, null);
+            if (Store.allAreWanted()) {
+                File checkpoints = org.assertj.core.util.Files.newTemporaryFolder();
+                try {
+                    play(store, checkpoints);
+                } finally {
+                    org.assertj.core.util.Files.delete(checkpoints);
+                }
+            }
+        }
+    }
+
+    private void play(Store store, File checkpoints) throws InterruptedException {
         TestClock clock = new TestClock();
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Script script =
-                Dovetail.script(TABLES + query).clock(clock).output(printed).onWarning(warning -> {});
+        Script script = store.use(Dovetail.script(TABLES + query)).clock(clock).output(printed).onWarning(warning -> {});
         settings.forEach(script::set);
-        try (Job job = script.start()) {
-            for (Step step : steps) {
+        if (checkpoints != null) {
+            script.set("execution.checkpointing.dir", checkpoints.getPath()).set("execution.checkpointing.interval", "1 d");
+        }
+        Job job = script.start();
+        try {
+            for (int i = 0; i < steps.size(); i++) {
+                Step step = steps.get(i);
+                // Warnings are counted per run, so the run that gave one must be the one that is asked.
+                if (checkpoints != null && i > 0 && !step.label().equals(WARNED)) {
+                    job.stop();
+                    job = script.start();
+                }
                 step.action().apply(job, clock);
                 job.flush();
-                assertThat(printed.toString(UTF_8).lines())
-                        .as("step %d, %s", steps.indexOf(step) + 1, step.label())
-                        .containsExactlyElementsOf(step.output());
+                // Only the memory store gives a key's rows in the order of their arrival.
+                Function<Stream<String>, List<String>> comparable = lines -> (store == Store.HASHMAP ? lines : lines.sorted()).toList();
+                assertThat(comparable.apply(printed.toString(UTF_8).lines()))
+                        .as("%s%s, step %d, %s", store, checkpoints == null ? "" : " with restarts", i + 1, step.label())
+                        .isEqualTo(comparable.apply(step.output().stream()));
                 printed.reset();
             }
+        } finally {
+            job.close();
         }
     }
 }
