@@ -1,5 +1,8 @@
 package dev.dovetail.api;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.Semaphore;
+
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -137,6 +140,21 @@ class JobTest {
         job.input("src").insert(1, null);
 
         assertThatThrownBy(job::await).hasCause(thrown);
+    }
+
+    @Test
+    void stopGivesUpOnASinkThatIsStuck() throws Exception {
+        Semaphore stuck = new Semaphore(0);
+        Job job = Dovetail.script(COPY).set("dovetail.stop.timeout", "1 ms").onChange("dst", change -> {
+            stuck.release();
+            while (!Thread.currentThread().isInterrupted()) {
+                LockSupport.park();
+            }
+        }).start();
+        job.input("src").insert(1, null);
+        stuck.acquire();
+
+        assertThatThrownBy(job::stop).hasMessageContaining("stopped without writing the last rows, since table 'dst' takes none");
     }
 
     @Test

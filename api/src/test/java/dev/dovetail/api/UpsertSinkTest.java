@@ -111,7 +111,7 @@ class UpsertSinkTest {
                 "SELECT fk, id FROM a", false);
         ordered.forEach((query, expected) -> {
             Plugins plugins = Plugins.load(new ApplicationConnector(Map.of()));
-            Action action = new ScriptPlanner(plugins, Map.of(), new JobNotices(warning -> {})).plan("job", tables + query, Options.ofText(Map.of(), Position.of("test"))).get(0);
+            Action action = new ScriptPlanner(plugins, null, Map.of(), new JobNotices(warning -> {})).plan("job", tables + query, Options.ofText(Map.of(), Position.of("test"))).get(0);
             assertThat(((Upsert) ((Action.Run) action).plan().inserts().get(0).input()).ordered()).as(query).isEqualTo(expected);
         });
     }

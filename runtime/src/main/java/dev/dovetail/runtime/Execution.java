@@ -190,6 +190,7 @@ public final class Execution {
     /** Asks {@link #run} to end after the step that is under way. */
     public void stop() {
         stopping = true;
+        job.pump.limitWaiting();
         doorbell.ring();
     }
 

@@ -1,5 +1,11 @@
 package dev.dovetail.runtime;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.plan.Table;
+import dev.dovetail.core.error.UserException;
+
 import dev.dovetail.core.connector.SinkWriter;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Slice;
@@ -29,9 +35,15 @@ final class SinkPump implements AutoCloseable {
     private final ByteWriter scratch = new ByteWriter();
     private final Thread thread;
     private volatile @Nullable Throwable failure;
+    private final Duration stopTimeout;
+    private volatile boolean stopping;
+    /** Restarted by every call of a sink, and by the request to stop. */
+    private volatile long lastProgressNanos;
+    private volatile @Nullable Sink busy;
     private boolean finished;
 
-    SinkPump(List<Sink> sinks, Supplier<StepMemory> newMemory, Doorbell doorbell) {
+    SinkPump(List<Sink> sinks, Supplier<StepMemory> newMemory, Duration stopTimeout, Doorbell doorbell) {
+ this.stopTimeout = stopTimeout;
         this.sinks = sinks;
         this.doorbell = doorbell;
         for (int i = 0; i < STEPS_IN_FLIGHT; i++) {
@@ -57,8 +69,8 @@ final class SinkPump implements AutoCloseable {
         work.add(() -> {
             Slice view = new Slice();
             for (int i = 0; i < sinks.size(); i++) {
-                SinkWriter writer = sinks.get(i).writer();
-                blocks.get(i).forEach(block -> writer.write(block.view(scratch, view)));
+                Sink sink = sinks.get(i);
+                blocks.get(i).forEach(block -> enter(sink).write(block.view(scratch, view)));
             }
             endStep();
             release(memory);
@@ -73,7 +85,7 @@ final class SinkPump implements AutoCloseable {
     /** Has the sinks prepare for a checkpoint, while the caller does its own part. */
     Pending<List<byte[]>> prepare(boolean last) {
         return call(
-                () -> sinks.stream().map(sink -> sink.writer().prepare(last)).toList());
+                () -> sinks.stream().map(sink -> enter(sink).prepare(last)).toList());
     }
 
     void publish() throws InterruptedException {
@@ -95,7 +107,7 @@ final class SinkPump implements AutoCloseable {
 
     private void forEachSink(Consumer<SinkWriter> action) throws InterruptedException {
         call(() -> {
-                    sinks.forEach(sink -> action.accept(sink.writer()));
+                    sinks.forEach(sink -> action.accept(enter(sink)));
                     return true;
                 })
                 .await();
@@ -112,9 +124,32 @@ final class SinkPump implements AutoCloseable {
         T item = null;
         while (item == null) {
             Threads.rethrow(failure);
+            giveUpIfStuck();
             item = queue.poll(IDLE_TICK.toMillis(), TimeUnit.MILLISECONDS);
         }
         return item;
+    }
+
+    private SinkWriter enter(Sink sink) {
+        lastProgressNanos = System.nanoTime();
+        busy = sink;
+        return sink.writer();
+    }
+
+    /** A running job waits for its sinks however long they take. From now on, it gives up on one that is stuck. */
+    void limitWaiting() {
+        lastProgressNanos = System.nanoTime();
+        stopping = true;
+    }
+
+    private void giveUpIfStuck() {
+        Sink sink = busy;
+        if (stopping && sink != null && Duration.ofNanos(System.nanoTime() - lastProgressNanos).compareTo(stopTimeout) > 0) {
+            Table table = sink.insert().target().table();
+            throw new UserException(ErrorCode.UNAVAILABLE, table.position(),
+                    "stopped without writing the last rows, since table " + Messages.quote(table.name()) + " takes none",
+                    "with checkpoints the next run writes them; '" + JobOptions.STOP_TIMEOUT.key() + "' sets how long to wait");
+        }
     }
 
     private void release(StepMemory memory) {
@@ -123,7 +158,7 @@ final class SinkPump implements AutoCloseable {
     }
 
     private void endStep() {
-        sinks.forEach(sink -> sink.writer().endStep());
+        sinks.forEach(sink -> enter(sink).endStep());
     }
 
     private void pump() {
@@ -135,6 +170,7 @@ final class SinkPump implements AutoCloseable {
                 } else {
                     next.run();
                 }
+                busy = null;
             }
         } catch (InterruptedException | RuntimeException | Error e) {
             failure = e;

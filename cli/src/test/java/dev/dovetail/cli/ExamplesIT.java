@@ -1,0 +1,62 @@
+package dev.dovetail.cli;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.dovetail.testkit.KafkaBroker;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Runs the examples as they are shipped. */
+class ExamplesIT {
+    @TempDir
+    Path folder;
+
+    private static String example(String name) throws IOException {
+        return Files.readString(Command.HOME.resolve("examples").resolve(name));
+    }
+
+    private static List<String> fold(String changelog) {
+        List<String> table = new ArrayList<>();
+        changelog.lines().forEach(line -> assertThat(line.startsWith("+") ? table.add(line.substring(2)) : table.remove(line.substring(2))).as(line).isTrue());
+        return table;
+    }
+
+    @Test
+    void theKafkaExampleJoinsWhatTheFileExampleDoesAndGoesOn() throws Exception {
+        List<String> fromFiles;
+        try (Command job = Command.run(folder, example("orders/wide-table.sql"))) {
+            assertThat(job.exitStatus()).as(job.err()).isZero();
+            fromFiles = fold(job.out());
+        }
+        KafkaBroker broker = KafkaBroker.shared();
+        for (Map.Entry<String, String> topic : Map.of("order_info", "orders", "order_product", "items").entrySet()) {
+            broker.createTopic(topic.getKey(), 1);
+            broker.produce(topic.getKey(), example("orders/" + topic.getValue() + ".jsonl").lines().toArray(String[]::new));
+        }
+        try (Command job = Command.run(folder, example("orders/kafka.sql").replace("127.0.0.1:9092", broker.address()))) {
+            fromFiles.forEach(job::awaitOutput);
+            assertThat(fold(job.out())).hasSize(4).containsExactlyInAnyOrderElementsOf(fromFiles);
+
+            broker.produce("order_info", "{\"order_id\":1004,\"receiver\":\"Dev\"}");
+            job.awaitOutput("+I[1004, null, null, Dev, null, notebook, Folio, 6.50, 6.50, Paper Co]");
+            job.terminate();
+            assertThat(job.exitStatus()).as(job.err()).isZero();
+        }
+    }
+
+    @Test
+    void theWarehouseExampleKeepsItsWideTableCurrent() throws Exception {
+        try (Command job = Command.run(folder, example("warehouse/order-lines.sql"))) {
+            assertThat(job.exitStatus()).as(job.err()).isZero();
+            assertThat(fold(job.out())).containsExactlyInAnyOrder(
+                    "[1, 1001, paid, Ada, Porto, Tea House, green tea, Leaf, 2, 35.80]",
+                    "[3, 1002, placed, Bo, Leeds, Tea House, kettle, Brio, 1, 129.00]",
+                    "[5, 1002, placed, Bo, Leeds, Tea House, null, null, 1, 6.50]");
+        }
+    }
+}
