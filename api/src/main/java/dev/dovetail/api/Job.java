@@ -60,8 +60,10 @@ public final class Job implements AutoCloseable {
             inlet.awaitTaken();
         }
         try {
-            if (!run.sync().get()) {
-                outcome.get();
+            // A plan that ends leaves the request unanswered, and may be followed by another.
+            boolean done = false;
+            while (!done) {
+                done = run.sync().get() || await(Duration.ofMillis(10));
             }
         } catch (ExecutionException e) {
             throw failure(e.getCause());

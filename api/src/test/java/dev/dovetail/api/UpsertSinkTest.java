@@ -96,6 +96,19 @@ class UpsertSinkTest {
     }
 
     @Test
+    void aCopyUnderTheSourcesKeyPassesOnTheDeleteOfARowThatItNeverSaw() throws Exception {
+        List<Change> written = new CopyOnWriteArrayList<>();
+        String sql = """
+                CREATE TABLE a (id INT PRIMARY KEY NOT ENFORCED, v INT) WITH ('connector' = 'application', 'changelog-mode' = 'upsert');
+                CREATE TABLE b (v INT, id BIGINT PRIMARY KEY NOT ENFORCED) WITH ('connector' = 'application', 'changelog-mode' = 'upsert');
+                INSERT INTO b SELECT v + 1, id FROM a""";
+        try (Job job = Dovetail.script(sql).onChange("b", written::add).start()) {
+            job.input("a").push(List.of(Change.of(DELETE, 7, null)));
+        }
+        assertThat(written).containsExactly(Change.of(DELETE, null, 7L));
+    }
+
+    @Test
     void stateIsKeptOnlyWhereTheOrderOfAKeysChangesIsNotProved() {
         String tables = """
                 CREATE TABLE a (id INT PRIMARY KEY NOT ENFORCED, fk INT) WITH ('connector' = 'application', 'changelog-mode' = 'upsert');

@@ -101,7 +101,7 @@ final class SinkBinder {
                     "write to a sink that takes changes: 'upsert-kafka', 'print', or a format such as 'debezium-json'");
         }
         Changelogs changelogs = new Changelogs(
-                read -> context.connectors.source(read).upserts(),
+                read -> context.connectors.source(read).upserts() || settings.get(Settings.CDC_DUPLICATES),
                 lowering.ttl().toMillis());
         return new Insert(
                 sink.upserts()

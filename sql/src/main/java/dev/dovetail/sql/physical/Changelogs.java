@@ -1,5 +1,9 @@
 package dev.dovetail.sql.physical;
 
+import dev.dovetail.sql.logical.Casts;
+import java.util.stream.Collectors;
+import java.util.Set;
+
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
@@ -27,12 +31,12 @@ import java.util.stream.Stream;
 
 /** Adds what keeps a statement's changelog exact: every retraction must name a row that was emitted. */
 public final class Changelogs {
-    private final Predicate<Table> readsUpserts;
+    private final Predicate<Table> inexact;
     private final long ttlMillis;
 
-    /** @param readsUpserts whether a table's updates and deletes come without their old rows */
-    public Changelogs(Predicate<Table> readsUpserts, long ttlMillis) {
-        this.readsUpserts = readsUpserts;
+    /** @param inexact whether a table's changelog must be normalised wherever it goes */
+    public Changelogs(Predicate<Table> inexact, long ttlMillis) {
+        this.inexact = inexact;
         this.ttlMillis = ttlMillis;
     }
 
@@ -51,6 +55,9 @@ public final class Changelogs {
                 .map(sink.columns().fieldNames()::indexOf)
                 .toList();
         StateSpec state = new StateSpec(sink.name(), ttlMillis, position);
+        if (copiesByKey(rows, key)) {
+            return new Upsert(rows, key, true, state);
+        }
         if (rows instanceof Calc last && !CalcMerging.repeats(last) && decidesRepeatably(last, key)) {
             return computedAfterUpsert(last, key, state);
         }
@@ -62,6 +69,24 @@ public final class Changelogs {
         BitSet columns = new BitSet();
         key.forEach(columns::set);
         return new Upsert(input, key, UpsertKeys.within(input, columns), state);
+    }
+
+    /**
+     * Whether a keyed table goes to the sink under its own key, with nothing on the way that needs a retraction's other
+     * columns. It then needs no state, and the delete of a row from before the job's start still reaches the sink.
+     */
+    private static boolean copiesByKey(PlanNode rows, List<Integer> key) {
+        List<Expr> values = rows instanceof Calc calc ? calc.projections() : Expr.Column.of(rows.type(), rows.type().allFields());
+        PlanNode below = rows instanceof Calc calc && calc.filter() == null ? calc.input() : rows;
+        if (!(below instanceof Scan scan) || values.stream().anyMatch(Exprs::canFail)) {
+            return false;
+        }
+        List<String> names = scan.table().columns().project(scan.columns()).fieldNames();
+        Set<Integer> sourceKey = scan.table().primaryKey().stream().map(names::indexOf).collect(Collectors.toSet());
+        Set<Integer> copied = key.stream()
+                .map(column -> Casts.withoutLossless(values.get(column)) instanceof Expr.Column source ? source.index() : -1)
+                .collect(Collectors.toSet());
+        return !copied.contains(-1) && copied.equals(sourceKey);
     }
 
     private static boolean decidesRepeatably(Calc calc, List<Integer> key) {
@@ -87,7 +112,7 @@ public final class Changelogs {
     /** @param stored whether some operator above will look retractions up in its state */
     private PlanNode exact(PlanNode node, boolean stored, Position position) {
         if (node instanceof Scan scan) {
-            return !scan.insertOnly() && (stored || readsUpserts.test(scan.table())) ? normalized(scan) : scan;
+            return !scan.insertOnly() && (stored || inexact.test(scan.table())) ? normalized(scan) : scan;
         }
         boolean remembers = node instanceof Calc calc && !calc.insertOnly() && !CalcMerging.repeats(calc);
         refuseUnrepeatable(node, position);

@@ -55,12 +55,13 @@ public final class Settings {
             Option.choice("table.exec.sink.not-null-enforcer", NotNullEnforcer.ERROR);
     public static final Option<LengthEnforcer> LENGTH_ENFORCER =
             Option.choice("table.exec.sink.type-length-enforcer", LengthEnforcer.IGNORE);
+    public static final Option<Boolean> CDC_DUPLICATES = Option.flag("table.exec.source.cdc-events-duplicate", false);
     public static final Option<Boolean> DML_SYNC = Option.flag("table.dml-sync", false);
     private static final Option<RuntimeMode> RUNTIME_MODE =
             Option.choice("execution.runtime-mode", RuntimeMode.STREAMING);
 
     private static final List<Option<?>> OF_STATEMENTS =
-            List.of(TTL, REFRESH, EXPIRED_ROWS, ZONE, NOT_NULL_ENFORCER, LENGTH_ENFORCER, DML_SYNC, RUNTIME_MODE);
+            List.of(TTL, REFRESH, EXPIRED_ROWS, ZONE, NOT_NULL_ENFORCER, LENGTH_ENFORCER, CDC_DUPLICATES, DML_SYNC, RUNTIME_MODE);
 
     private final Plugins plugins;
     private final List<Option<?>> known;
