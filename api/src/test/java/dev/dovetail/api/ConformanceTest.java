@@ -29,8 +29,11 @@ class ConformanceTest {
 
     static List<Arguments> cases() throws IOException {
         try (Stream<Path> files = Files.walk(CASES)) {
-            return files.filter(file -> file.endsWith("job.sql")).map(Path::getParent).sorted()
-                    .flatMap(folder -> Store.wanted().stream().map(store -> Arguments.of(folder, store))).toList();
+            return files.filter(file -> file.endsWith("job.sql"))
+                    .map(Path::getParent)
+                    .sorted()
+                    .flatMap(folder -> Store.wanted().stream().map(store -> Arguments.of(folder, store)))
+                    .toList();
         }
     }
 

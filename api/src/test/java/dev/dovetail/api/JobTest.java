@@ -1,8 +1,5 @@
 package dev.dovetail.api;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.Semaphore;
-
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -21,7 +18,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -145,16 +144,20 @@ class JobTest {
     @Test
     void stopGivesUpOnASinkThatIsStuck() throws Exception {
         Semaphore stuck = new Semaphore(0);
-        Job job = Dovetail.script(COPY).set("dovetail.stop.timeout", "1 ms").onChange("dst", change -> {
-            stuck.release();
-            while (!Thread.currentThread().isInterrupted()) {
-                LockSupport.park();
-            }
-        }).start();
+        Job job = Dovetail.script(COPY)
+                .set("dovetail.stop.timeout", "1 ms")
+                .onChange("dst", change -> {
+                    stuck.release();
+                    while (!Thread.currentThread().isInterrupted()) {
+                        LockSupport.park();
+                    }
+                })
+                .start();
         job.input("src").insert(1, null);
         stuck.acquire();
 
-        assertThatThrownBy(job::stop).hasMessageContaining("stopped without writing the last rows, since table 'dst' takes none");
+        assertThatThrownBy(job::stop)
+                .hasMessageContaining("stopped without writing the last rows, since table 'dst' takes none");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.dovetail.api;
-import dev.dovetail.testkit.RedisServer;
 
+import dev.dovetail.testkit.RedisServer;
 import java.util.List;
 import java.util.UUID;
 
@@ -27,7 +27,8 @@ enum Store {
     Script use(Script script) {
         script.set("state.backend.type", name());
         return this == REDIS
-                ? script.set("dovetail.state.redis.url", Shared.REDIS.url()).set("dovetail.state.redis.prefix", UUID.randomUUID() + ":")
+                ? script.set("dovetail.state.redis.url", Shared.REDIS.url())
+                        .set("dovetail.state.redis.prefix", UUID.randomUUID() + ":")
                 : script;
     }
 }

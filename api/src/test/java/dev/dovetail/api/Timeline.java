@@ -1,9 +1,5 @@
 package dev.dovetail.api;
 
-import java.io.File;
-import java.util.function.Function;
-import java.util.stream.Stream;
-
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
@@ -12,12 +8,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Puts each input of a query beside the output that it causes. Its tables all have the columns {@code (k INT, v STRING)}:
@@ -95,7 +94,8 @@ final class Timeline {
     }
 
     Timeline warned(String text, long times) {
-        return step(WARNED,
+        return step(
+                WARNED,
                 (job, clock) -> assertThat(job.status().warningCounts()).anySatisfy((what, count) -> {
                     assertThat(what).contains(text);
                     assertThat(count).isEqualTo(times);
@@ -134,10 +134,14 @@ final class Timeline {
     private void play(Store store, File checkpoints) throws InterruptedException {
         TestClock clock = new TestClock();
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Script script = store.use(Dovetail.script(TABLES + query)).clock(clock).output(printed).onWarning(warning -> {});
+        Script script = store.use(Dovetail.script(TABLES + query))
+                .clock(clock)
+                .output(printed)
+                .onWarning(warning -> {});
         settings.forEach(script::set);
         if (checkpoints != null) {
-            script.set("execution.checkpointing.dir", checkpoints.getPath()).set("execution.checkpointing.interval", "1 d");
+            script.set("execution.checkpointing.dir", checkpoints.getPath())
+                    .set("execution.checkpointing.interval", "1 d");
         }
         Job job = script.start();
         try {
@@ -151,9 +155,12 @@ final class Timeline {
                 step.action().apply(job, clock);
                 job.flush();
                 // Only the memory store gives a key's rows in the order of their arrival.
-                Function<Stream<String>, List<String>> comparable = lines -> (store == Store.HASHMAP ? lines : lines.sorted()).toList();
+                Function<Stream<String>, List<String>> comparable =
+                        lines -> (store == Store.HASHMAP ? lines : lines.sorted()).toList();
                 assertThat(comparable.apply(printed.toString(UTF_8).lines()))
-                        .as("%s%s, step %d, %s", store, checkpoints == null ? "" : " with restarts", i + 1, step.label())
+                        .as(
+                                "%s%s, step %d, %s",
+                                store, checkpoints == null ? "" : " with restarts", i + 1, step.label())
                         .isEqualTo(comparable.apply(step.output().stream()));
                 printed.reset();
             }

@@ -1,29 +1,29 @@
 package dev.dovetail.api;
 
-import dev.dovetail.sql.Action;
-import java.util.Arrays;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.row.Hash;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.dovetail.core.option.Options;
-import dev.dovetail.core.connector.Plugins;
-import dev.dovetail.core.error.Position;
-import java.util.Random;
-import dev.dovetail.core.row.RowBuilder;
-import dev.dovetail.core.row.RowLayout;
-import dev.dovetail.sql.ScriptPlanner;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.dovetail.core.plan.Upsert;
-import dev.dovetail.core.row.Values;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
 import static dev.dovetail.api.Change.Kind.UPDATE_BEFORE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.core.connector.Plugins;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Upsert;
+import dev.dovetail.core.row.Hash;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.sql.Action;
+import dev.dovetail.sql.ScriptPlanner;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /**
  * Upsert sources, a join and a keyed sink, in every order in which the two sides' changes can arrive, both one change a
@@ -63,12 +63,22 @@ class UpsertSinkTest {
     @Test
     void aForeignKeyMovesToAnotherRowToAMissingOneToNullAndBack() throws Exception {
         // Both teams are on one floor, so the first move retracts and adds the very same sink row.
-        verify("id", List.of(person(1, 10L, 5), person(1, 20L, 5), person(1, 99L, 5), person(1, null, 5), person(1, 10L, 5)), List.of(team(10, 3), team(20, 3)));
+        verify(
+                "id",
+                List.of(person(1, 10L, 5), person(1, 20L, 5), person(1, 99L, 5), person(1, null, 5), person(1, 10L, 5)),
+                List.of(team(10, 3), team(20, 3)));
     }
 
     @Test
     void theSinksKeyDiffersFromTheJoinKey() throws Exception {
-        verify("desk", List.of(person(1, 10L, 5), person(2, 20L, 6), together(person(1, 20L, 6), person(2, 10L, 5)), delete(PEOPLE, 1)), List.of(team(10, 3), team(20, 4)));
+        verify(
+                "desk",
+                List.of(
+                        person(1, 10L, 5),
+                        person(2, 20L, 6),
+                        together(person(1, 20L, 6), person(2, 10L, 5)),
+                        delete(PEOPLE, 1)),
+                List.of(team(10, 3), team(20, 4)));
     }
 
     @Test
@@ -92,7 +102,10 @@ class UpsertSinkTest {
             other = random.nextLong();
             one = byHash.put(Hash.of(Values.writeRow(key, List.of(other))), other);
         }
-        verify("id", List.of(together(person(one, one, 5), person(other, other, 6)), delete(PEOPLE, one)), List.of(together(team(one, 3), team(other, 4))));
+        verify(
+                "id",
+                List.of(together(person(one, one, 5), person(other, other, 6)), delete(PEOPLE, one)),
+                List.of(together(team(one, 3), team(other, 4))));
     }
 
     @Test
@@ -124,15 +137,21 @@ class UpsertSinkTest {
                 "SELECT fk, id FROM a", false);
         ordered.forEach((query, expected) -> {
             Plugins plugins = Plugins.load(new ApplicationConnector(Map.of()));
-            Action action = new ScriptPlanner(plugins, null, Map.of(), new JobNotices(warning -> {})).plan("job", tables + query, Options.ofText(Map.of(), Position.of("test"))).get(0);
-            assertThat(((Upsert) ((Action.Run) action).plan().inserts().get(0).input()).ordered()).as(query).isEqualTo(expected);
+            Action action = new ScriptPlanner(plugins, null, Map.of(), new JobNotices(warning -> {}))
+                    .plan("job", tables + query, Options.ofText(Map.of(), Position.of("test")))
+                    .get(0);
+            assertThat(((Upsert) ((Action.Run) action).plan().inserts().get(0).input()).ordered())
+                    .as(query)
+                    .isEqualTo(expected);
         });
     }
 
     private static void verify(String sinkKey, List<List<Change>> people, List<List<Change>> teams) throws Exception {
         for (Store store : Store.wanted()) {
             List<Change> written = new CopyOnWriteArrayList<>();
-            try (Job job = store.use(Dovetail.script(TABLES.formatted(sinkKey))).onChange("wide", written::add).start()) {
+            try (Job job = store.use(Dovetail.script(TABLES.formatted(sinkKey)))
+                    .onChange("wide", written::add)
+                    .start()) {
                 Run run = new Run(job, written, sinkKey.equals("id") ? 0 : 1);
                 for (List<List<Change>> arrivals : interleavings(people, teams)) {
                     for (List<Change> step : arrivals) {
@@ -154,7 +173,9 @@ class UpsertSinkTest {
     }
 
     private static <T> Stream<List<T>> startingWith(List<T> first, List<T> other) {
-        return interleavings(first.subList(1, first.size()), other).stream().map(rest -> Stream.concat(Stream.of(first.get(0)), rest.stream()).toList());
+        return interleavings(first.subList(1, first.size()), other).stream()
+                .map(rest ->
+                        Stream.concat(Stream.of(first.get(0)), rest.stream()).toList());
     }
 
     private static final class Run {
@@ -173,11 +194,16 @@ class UpsertSinkTest {
         void step(List<Change> changes) throws InterruptedException {
             job.input("changes").push(changes);
             job.flush();
-            changes.forEach(change -> source.compute(change.values().subList(0, 2), (key, old) -> change.kind().isAdd() ? change.values() : null));
-            written.forEach(change -> sink.compute(change.values().get(keyColumn), (key, old) -> change.kind().isAdd() ? change.values() : null));
+            changes.forEach(change -> source.compute(
+                    change.values().subList(0, 2), (key, old) -> change.kind().isAdd() ? change.values() : null));
+            written.forEach(change -> sink.compute(
+                    change.values().get(keyColumn), (key, old) -> change.kind().isAdd() ? change.values() : null));
 
             assertThat(written).as("after %s", changes).noneMatch(change -> change.kind() == UPDATE_BEFORE);
-            assertThat(written).as("after %s", changes).map(change -> change.values().get(keyColumn)).doesNotHaveDuplicates();
+            assertThat(written)
+                    .as("after %s", changes)
+                    .map(change -> change.values().get(keyColumn))
+                    .doesNotHaveDuplicates();
             assertThat(sink.values()).as("after %s", changes).containsExactlyInAnyOrderElementsOf(recomputed());
             written.clear();
         }
@@ -187,10 +213,13 @@ class UpsertSinkTest {
         }
 
         private List<List<Object>> recomputed() {
-            return source.values().stream().filter(row -> row.get(0).equals(PEOPLE)).map(person -> {
-                List<Object> team = source.get(Arrays.asList(TEAMS, person.get(2)));
-                return Arrays.asList(person.get(1), person.get(3), team == null ? null : team.get(3));
-            }).toList();
+            return source.values().stream()
+                    .filter(row -> row.get(0).equals(PEOPLE))
+                    .map(person -> {
+                        List<Object> team = source.get(Arrays.asList(TEAMS, person.get(2)));
+                        return Arrays.asList(person.get(1), person.get(3), team == null ? null : team.get(3));
+                    })
+                    .toList();
         }
     }
 }

@@ -1,15 +1,16 @@
 package dev.dovetail.cli;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dovetail.testkit.KafkaBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the examples as they are shipped. */
 class ExamplesIT {
@@ -22,7 +23,12 @@ class ExamplesIT {
 
     private static List<String> fold(String changelog) {
         List<String> table = new ArrayList<>();
-        changelog.lines().forEach(line -> assertThat(line.startsWith("+") ? table.add(line.substring(2)) : table.remove(line.substring(2))).as(line).isTrue());
+        changelog
+                .lines()
+                .forEach(line -> assertThat(
+                                line.startsWith("+") ? table.add(line.substring(2)) : table.remove(line.substring(2)))
+                        .as(line)
+                        .isTrue());
         return table;
     }
 
@@ -34,11 +40,15 @@ class ExamplesIT {
             fromFiles = fold(job.out());
         }
         KafkaBroker broker = KafkaBroker.shared();
-        for (Map.Entry<String, String> topic : Map.of("order_info", "orders", "order_product", "items").entrySet()) {
+        for (Map.Entry<String, String> topic :
+                Map.of("order_info", "orders", "order_product", "items").entrySet()) {
             broker.createTopic(topic.getKey(), 1);
-            broker.produce(topic.getKey(), example("orders/" + topic.getValue() + ".jsonl").lines().toArray(String[]::new));
+            broker.produce(
+                    topic.getKey(),
+                    example("orders/" + topic.getValue() + ".jsonl").lines().toArray(String[]::new));
         }
-        try (Command job = Command.run(folder, example("orders/kafka.sql").replace("127.0.0.1:9092", broker.address()))) {
+        try (Command job =
+                Command.run(folder, example("orders/kafka.sql").replace("127.0.0.1:9092", broker.address()))) {
             fromFiles.forEach(job::awaitOutput);
             assertThat(fold(job.out())).hasSize(4).containsExactlyInAnyOrderElementsOf(fromFiles);
 
@@ -53,10 +63,11 @@ class ExamplesIT {
     void theWarehouseExampleKeepsItsWideTableCurrent() throws Exception {
         try (Command job = Command.run(folder, example("warehouse/order-lines.sql"))) {
             assertThat(job.exitStatus()).as(job.err()).isZero();
-            assertThat(fold(job.out())).containsExactlyInAnyOrder(
-                    "[1, 1001, paid, Ada, Porto, Tea House, green tea, Leaf, 2, 35.80]",
-                    "[3, 1002, placed, Bo, Leeds, Tea House, kettle, Brio, 1, 129.00]",
-                    "[5, 1002, placed, Bo, Leeds, Tea House, null, null, 1, 6.50]");
+            assertThat(fold(job.out()))
+                    .containsExactlyInAnyOrder(
+                            "[1, 1001, paid, Ada, Porto, Tea House, green tea, Leaf, 2, 35.80]",
+                            "[3, 1002, placed, Bo, Leeds, Tea House, kettle, Brio, 1, 129.00]",
+                            "[5, 1002, placed, Bo, Leeds, Tea House, null, null, 1, 6.50]");
         }
     }
 }

@@ -89,7 +89,8 @@ final class OpenJob {
                                             : resumed.sinks().get(id).prepared());
             sinks.add(new Sink(insert, resources.add(writer), new Inbox<>()));
         }
-        pump = resources.add(new SinkPump(sinks, stepMemories(settings), settings.get(JobOptions.STOP_TIMEOUT), doorbell));
+        pump = resources.add(
+                new SinkPump(sinks, stepMemories(settings), settings.get(JobOptions.STOP_TIMEOUT), doorbell));
         dataflow = resources.add(new Dataflow(job.graph, feeds, stages, sinks, pool, job.compiler));
     }
 

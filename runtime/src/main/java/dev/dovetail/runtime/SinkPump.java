@@ -1,12 +1,11 @@
 package dev.dovetail.runtime;
 
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.option.JobOptions;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.plan.Table;
-import dev.dovetail.core.error.UserException;
-
 import dev.dovetail.core.connector.SinkWriter;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.option.JobOptions;
+import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Slice;
 import java.time.Duration;
@@ -39,11 +38,12 @@ final class SinkPump implements AutoCloseable {
     private volatile boolean stopping;
     /** Restarted by every call of a sink, and by the request to stop. */
     private volatile long lastProgressNanos;
+
     private volatile @Nullable Sink busy;
     private boolean finished;
 
     SinkPump(List<Sink> sinks, Supplier<StepMemory> newMemory, Duration stopTimeout, Doorbell doorbell) {
- this.stopTimeout = stopTimeout;
+        this.stopTimeout = stopTimeout;
         this.sinks = sinks;
         this.doorbell = doorbell;
         for (int i = 0; i < STEPS_IN_FLIGHT; i++) {
@@ -84,8 +84,7 @@ final class SinkPump implements AutoCloseable {
 
     /** Has the sinks prepare for a checkpoint, while the caller does its own part. */
     Pending<List<byte[]>> prepare(boolean last) {
-        return call(
-                () -> sinks.stream().map(sink -> enter(sink).prepare(last)).toList());
+        return call(() -> sinks.stream().map(sink -> enter(sink).prepare(last)).toList());
     }
 
     void publish() throws InterruptedException {
@@ -144,11 +143,17 @@ final class SinkPump implements AutoCloseable {
 
     private void giveUpIfStuck() {
         Sink sink = busy;
-        if (stopping && sink != null && Duration.ofNanos(System.nanoTime() - lastProgressNanos).compareTo(stopTimeout) > 0) {
+        if (stopping
+                && sink != null
+                && Duration.ofNanos(System.nanoTime() - lastProgressNanos).compareTo(stopTimeout) > 0) {
             Table table = sink.insert().target().table();
-            throw new UserException(ErrorCode.UNAVAILABLE, table.position(),
-                    "stopped without writing the last rows, since table " + Messages.quote(table.name()) + " takes none",
-                    "with checkpoints the next run writes them; '" + JobOptions.STOP_TIMEOUT.key() + "' sets how long to wait");
+            throw new UserException(
+                    ErrorCode.UNAVAILABLE,
+                    table.position(),
+                    "stopped without writing the last rows, since table " + Messages.quote(table.name())
+                            + " takes none",
+                    "with checkpoints the next run writes them; '" + JobOptions.STOP_TIMEOUT.key()
+                            + "' sets how long to wait");
         }
     }
 

@@ -103,6 +103,15 @@ public final class Exprs {
                                 && CastRules.isLossless(call.arguments().get(0).type(), call.type())));
     }
 
+    /** The value inside a check that passes it on unchanged or else stops the job. Any other expression is itself. */
+    public static Expr withoutCheck(Expr expr) {
+        return expr instanceof Expr.Call call
+                        && List.of(Operators.REQUIRE_NOT_NULL, Operators.REQUIRE_LENGTH)
+                                .contains(call.function())
+                ? withoutCheck(call.arguments().get(0))
+                : expr;
+    }
+
     /** Whether some row could stop the job, so that the expression must not run ahead of a condition that guards it. */
     public static boolean canFail(Expr expr) {
         if (!(expr instanceof Expr.Call call)) {

@@ -20,7 +20,8 @@ public final class JobOptions {
     public static final Option<Path> SPILL_DIR = Option.path("dovetail.spill.dir");
 
     /** Once a job has been asked to stop, how long it waits for a sink that takes nothing. */
-    public static final Option<Duration> STOP_TIMEOUT = Option.duration("dovetail.stop.timeout").withDefault(Duration.ofMinutes(1));
+    public static final Option<Duration> STOP_TIMEOUT =
+            Option.duration("dovetail.stop.timeout").withDefault(Duration.ofMinutes(1));
 
     public static final Option<String> STATE_BACKEND = Option.of(
                     "state.backend.type", text -> text.strip().toLowerCase(Locale.ROOT))
@@ -44,7 +45,17 @@ public final class JobOptions {
 
     /** Stores declare more of their own. */
     public static final List<Option<?>> ALL = List.of(
-            NAME, THREADS, SPILL_THRESHOLD, SPILL_DIR, STOP_TIMEOUT, STATE_BACKEND, CHECKPOINT_INTERVAL, CHECKPOINT_DIR, IN_DOUBT, FUNCTION_PARAMETERS, Option.text(FUNCTION_PARAMETERS.key() + ".*"));
+            NAME,
+            THREADS,
+            SPILL_THRESHOLD,
+            SPILL_DIR,
+            STOP_TIMEOUT,
+            STATE_BACKEND,
+            CHECKPOINT_INTERVAL,
+            CHECKPOINT_DIR,
+            IN_DOUBT,
+            FUNCTION_PARAMETERS,
+            Option.text(FUNCTION_PARAMETERS.key() + ".*"));
 
     private JobOptions() {}
 

@@ -1,9 +1,5 @@
 package dev.dovetail.sql.physical;
 
-import dev.dovetail.sql.logical.Casts;
-import java.util.stream.Collectors;
-import java.util.Set;
-
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
@@ -22,10 +18,13 @@ import dev.dovetail.core.plan.Table;
 import dev.dovetail.core.plan.Unnest;
 import dev.dovetail.core.plan.Upsert;
 import dev.dovetail.core.type.DataType;
+import dev.dovetail.sql.logical.Casts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -76,15 +75,19 @@ public final class Changelogs {
      * columns. It then needs no state, and the delete of a row from before the job's start still reaches the sink.
      */
     private static boolean copiesByKey(PlanNode rows, List<Integer> key) {
-        List<Expr> values = rows instanceof Calc calc ? calc.projections() : Expr.Column.of(rows.type(), rows.type().allFields());
+        List<Expr> values = rows instanceof Calc calc
+                ? calc.projections()
+                : Expr.Column.of(rows.type(), rows.type().allFields());
         PlanNode below = rows instanceof Calc calc && calc.filter() == null ? calc.input() : rows;
         if (!(below instanceof Scan scan) || values.stream().anyMatch(Exprs::canFail)) {
             return false;
         }
         List<String> names = scan.table().columns().project(scan.columns()).fieldNames();
-        Set<Integer> sourceKey = scan.table().primaryKey().stream().map(names::indexOf).collect(Collectors.toSet());
+        Set<Integer> sourceKey =
+                scan.table().primaryKey().stream().map(names::indexOf).collect(Collectors.toSet());
         Set<Integer> copied = key.stream()
-                .map(column -> Casts.withoutLossless(values.get(column)) instanceof Expr.Column source ? source.index() : -1)
+                .map(column ->
+                        Casts.withoutLossless(values.get(column)) instanceof Expr.Column source ? source.index() : -1)
                 .collect(Collectors.toSet());
         return !copied.contains(-1) && copied.equals(sourceKey);
     }

@@ -1,5 +1,6 @@
 package dev.dovetail.sql.physical;
 
+import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Expr;
@@ -95,6 +96,7 @@ final class OneToMany {
 
     static BitSet columnsKeptBy(List<Expr> expressions) {
         return Columns.of(expressions.stream()
+                .map(Exprs::withoutCheck)
                 .map(Casts::withoutLossless)
                 .filter(Expr.Column.class::isInstance)
                 .toList());

@@ -60,8 +60,16 @@ public final class Settings {
     private static final Option<RuntimeMode> RUNTIME_MODE =
             Option.choice("execution.runtime-mode", RuntimeMode.STREAMING);
 
-    private static final List<Option<?>> OF_STATEMENTS =
-            List.of(TTL, REFRESH, EXPIRED_ROWS, ZONE, NOT_NULL_ENFORCER, LENGTH_ENFORCER, CDC_DUPLICATES, DML_SYNC, RUNTIME_MODE);
+    private static final List<Option<?>> OF_STATEMENTS = List.of(
+            TTL,
+            REFRESH,
+            EXPIRED_ROWS,
+            ZONE,
+            NOT_NULL_ENFORCER,
+            LENGTH_ENFORCER,
+            CDC_DUPLICATES,
+            DML_SYNC,
+            RUNTIME_MODE);
 
     private final Plugins plugins;
     private final List<Option<?>> known;
