@@ -39,6 +39,20 @@ record Application(ExprFactory factory, String function, List<Expr> arguments, P
         return requireCount(least, Integer.MAX_VALUE);
     }
 
+    /** Another call in this one's place. */
+    Expr other(String name, Expr... operands) {
+        return factory.call(name, List.of(operands), position);
+    }
+
+    /** Prepares a constant, to learn at once what is wrong with it. */
+    void check(Runnable preparation) {
+        try {
+            preparation.run();
+        } catch (IllegalArgumentException e) {
+            throw invalid(String.valueOf(e.getMessage())).causedBy(e);
+        }
+    }
+
     Expr cast(Expr value, DataType to) {
         return factory.cast(value, to, position);
     }

@@ -52,6 +52,10 @@ public final class ExprFactory {
             case Operators.MAP -> ValueTyping.map(call);
             case Operators.ROW ->
                 call.typed(arguments, DataType.rowOf(call.types()).notNull());
+            case Shorthands.TIMESTAMPADD -> Shorthands.timestampAdd(call);
+            case Shorthands.OVERLAPS -> Shorthands.overlaps(call);
+            case Shorthands.SIMILAR_TO -> Shorthands.similarTo(call);
+            case Shorthands.TYPEOF -> Shorthands.typeOf(call);
             default -> Functions.resolve(call);
         };
     }

@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.DataType;
@@ -131,7 +133,7 @@ public final class Exprs {
             case Operators.CAST -> CastRules.canFail(arguments.get(0).type(), call.type());
             case Operators.DIVIDE, Operators.MOD -> !call.type().kind().isApproximate() && canBeZero(arguments.get(1));
             case Operators.LIKE -> arguments.size() == 3;
-            default -> !Operators.ALL.contains(call.function()) && Functions.canFail(call);
+            default -> !Operators.ALL.contains(call.function()) && Functions.of(call).canFail(arguments);
         };
     }
 
@@ -147,7 +149,11 @@ public final class Exprs {
         }
         return Operators.ALL.contains(call.function())
                 ? !call.function().equals(Operators.EXTERNAL_VOLATILE)
-                : Functions.isRepeatable(call);
+                : Functions.of(call).declared().repeatable();
+    }
+
+    static @Nullable String constantText(Expr expr) {
+        return expr instanceof Expr.Literal literal && literal.value() instanceof String text ? text : null;
     }
 
     static boolean isExternal(Expr.Call call) {

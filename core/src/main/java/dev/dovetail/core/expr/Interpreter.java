@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.row.Slice;
 import java.lang.reflect.InvocationTargetException;
@@ -26,6 +28,10 @@ final class Interpreter {
             return constant.value();
         } else if (node instanceof Node.Scratch scratch) {
             return scratch.factory().get();
+        } else if (node instanceof Node.Shared shared) {
+            return shared.create();
+        } else if (node instanceof Node.OrNull optional) {
+            return evaluate(optional.operand());
         } else if (node instanceof Node.Invoke invoke) {
             return invoke(invoke);
         } else if (node instanceof Node.Junction junction) {
@@ -41,17 +47,17 @@ final class Interpreter {
     }
 
     private @Nullable Object invoke(Node.Invoke invoke) {
-        Object[] arguments = new Object[invoke.arguments().size()];
+        @Nullable Object[] arguments = new Object[invoke.arguments().size()];
         for (int i = 0; i < arguments.length; i++) {
             Object argument = evaluate(invoke.arguments().get(i));
-            if (argument == null) {
+            if (argument == null && !(invoke.arguments().get(i) instanceof Node.OrNull)) {
                 return null;
             }
             arguments[i] = argument;
         }
         try {
             Object result = invoke.method().invoke(null, arguments);
-            return invoke.givesNullThroughSite() && ((CallSite) arguments[0]).takeNull() ? null : result;
+            return invoke.givesNullThroughSite() && ((CallSite) requireNonNull(arguments[0])).takeNull() ? null : result;
         } catch (InvocationTargetException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (IllegalAccessException e) {

@@ -1,6 +1,5 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.ColumnChecks;
 import dev.dovetail.core.expr.runtime.Decimals;
 import dev.dovetail.core.expr.runtime.ExternalCall;
@@ -12,10 +11,7 @@ import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
-import java.lang.reflect.Method;
 import java.math.BigDecimal;
-import java.time.InstantSource;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +42,8 @@ final class Lowering {
             byte[] bytes = literal.bytes();
             return new Node.Constant(bytes == null ? null : Slice.of(bytes), Slice.class);
         }
-        return as(Slice.class, expr);
+        Node wide = new WideDecimalLowering(this).bytes(expr);
+        return wide == null ? as(Slice.class, expr) : wide;
     }
 
     Node as(Class<?> form, Expr expr) {
@@ -61,7 +58,7 @@ final class Lowering {
         return exprs.stream().map(this::value).toList();
     }
 
-    private Node gather(List<Expr> exprs) {
+    Node gather(List<Expr> exprs) {
         return new Node.Gather(exprs.stream().map(this::bytes).toList());
     }
 
@@ -93,9 +90,7 @@ final class Lowering {
             case Operators.PLUS, Operators.MINUS, Operators.TIMES, Operators.DIVIDE, Operators.MOD ->
                 new ArithmeticLowering(call, forms).binary(value(arguments.get(0)), value(arguments.get(1)));
             case Operators.NEGATE -> new ArithmeticLowering(call, forms).negate(value(arguments.get(0)));
-            case Operators.CAST, Operators.TRY_CAST ->
-                new CastLowering(forms, SessionZone.of(call), call.function().equals(Operators.TRY_CAST))
-                        .cast(value(arguments.get(0)), arguments.get(0).type(), call.type());
+            case Operators.CAST, Operators.TRY_CAST -> cast(call);
             case Operators.CONCAT -> Node.invoke(Texts.class, "concat", site, gather(arguments));
             case Operators.CASE -> choice(arguments);
             case Operators.COALESCE -> new Node.Coalesce(values(arguments));
@@ -124,8 +119,17 @@ final class Lowering {
                         as(String.class, arguments.get(1)),
                         value(arguments.get(2)));
             case Operators.EXTERNAL, Operators.EXTERNAL_VOLATILE -> Forms.fromBytes(external(site, call), call.type());
-            default -> forms.from(function(call, forms), call.type());
+            default -> forms.from(new FunctionLowering(this, context, call).invoke(), call.type());
         };
+    }
+
+    private Node cast(Expr.Call call) {
+        Expr value = call.arguments().get(0);
+        Node narrowed = new WideDecimalLowering(this).narrowing(call);
+        return narrowed != null
+                ? narrowed
+                : new CastLowering(forms(call), SessionZone.of(call), call.function().equals(Operators.TRY_CAST))
+                        .cast(value(value), value.type(), call.type());
     }
 
     private Node external(Node site, Expr.Call call) {
@@ -168,25 +172,4 @@ final class Lowering {
                 Nested.class, "row", new Node.Scratch(() -> new RowBuilder(layout), RowBuilder.class), parts);
     }
 
-    private Node function(Expr.Call call, Forms forms) {
-        Method method = Functions.methodOf(call);
-        List<Expr> arguments = SessionZone.without(call.arguments());
-        List<Node> parameters = new ArrayList<>();
-        int next = 0;
-        for (Class<?> form : method.getParameterTypes()) {
-            if (form == CallSite.class) {
-                parameters.add(forms.site(
-                        call.type(), arguments.stream().map(Expr::type).toList(), false));
-            } else if (form == ZoneId.class) {
-                parameters.add(new Node.Constant(SessionZone.of(call), ZoneId.class));
-            } else if (form == InstantSource.class) {
-                parameters.add(new Node.Constant(context.clock(), InstantSource.class));
-            } else if (form == Slice[].class) {
-                parameters.add(gather(arguments.subList(next, arguments.size())));
-            } else {
-                parameters.add(as(form, arguments.get(next++)));
-            }
-        }
-        return new Node.Invoke(method, parameters);
-    }
 }

@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr;
 
+import dev.dovetail.core.expr.runtime.Workspace;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.row.Slice;
 import java.lang.reflect.Method;
@@ -28,6 +30,25 @@ sealed interface Node {
 
     /** A mutable object, of which each mapper has its own. */
     record Scratch(Supplier<?> factory, Class<?> javaType) implements Node {}
+
+    /** A {@link Workspace}, of which each mapper has one for all its calls. */
+    record Shared(Class<?> javaType) implements Node {
+        Object create() {
+            try {
+                return javaType.getConstructor().newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    /** An argument that is passed as null when it is NULL. */
+    record OrNull(Node operand) implements Node {
+        @Override
+        public Class<?> javaType() {
+            return operand.javaType();
+        }
+    }
 
     /** A static method. It is not called if an argument is NULL. */
     record Invoke(Method method, List<Node> arguments) implements Node {

@@ -1,5 +1,8 @@
 package dev.dovetail.core.expr;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
 import java.util.ArrayDeque;
@@ -21,6 +24,7 @@ final class NodeSource {
 
     private final ClassSource source;
     private final Deque<Pending> pending = new ArrayDeque<>();
+    private final Map<Node.Shared, String> workspaces = new HashMap<>();
     private int inlineCallsLeft;
 
     NodeSource(ClassSource source) {
@@ -55,7 +59,7 @@ final class NodeSource {
     }
 
     private String operand(Node node, ClassSource.Body body, String onNull) {
-        boolean leaf = node instanceof Node.Input || node instanceof Node.Constant || node instanceof Node.Scratch;
+        boolean leaf = node instanceof Node.Input || node instanceof Node.Constant || node instanceof Node.Scratch || node instanceof Node.Shared || node instanceof Node.OrNull;
         boolean call = node instanceof Node.Invoke || node instanceof Node.IsNull;
         if (leaf || (call && inlineCallsLeft-- > 0)) {
             return inline(node, body, onNull);
@@ -74,6 +78,12 @@ final class NodeSource {
             return constant(constant, body, onNull);
         } else if (node instanceof Node.Scratch scratch) {
             return body.let(scratch.javaType(), source.object(scratch.javaType(), scratch.factory()));
+        } else if (node instanceof Node.Shared shared) {
+            return body.let(shared.javaType(), workspaces.computeIfAbsent(shared, key -> source.object(key.javaType(), key::create)));
+        } else if (node instanceof Node.OrNull optional) {
+            String result = body.let(optional.javaType(), "null");
+            block(optional.operand(), body, value -> result + " = " + value + ";");
+            return result;
         } else if (node instanceof Node.IsNull test) {
             String absent = body.let(boolean.class, "true");
             block(test.operand(), body, value -> absent + " = false;");
@@ -125,7 +135,9 @@ final class NodeSource {
     private String invoke(Node.Invoke invoke, ClassSource.Body body, String onNull) {
         List<String> arguments = new ArrayList<>();
         for (Node argument : invoke.arguments()) {
-            arguments.add(operand(argument, body, onNull));
+            Class<?> parameter = invoke.method().getParameterTypes()[arguments.size()];
+            String cast = parameter == argument.javaType() ? "" : "(" + ClassSource.typeName(parameter) + ") ";
+            arguments.add(cast + operand(argument, body, onNull));
         }
         String result = body.let(
                 invoke.javaType(),

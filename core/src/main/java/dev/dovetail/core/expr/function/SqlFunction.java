@@ -1,21 +1,29 @@
 package dev.dovetail.core.expr.function;
 
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.type.DataType;
+import java.time.InstantSource;
+import dev.dovetail.core.expr.runtime.Keyword;
+import dev.dovetail.core.expr.runtime.Prepared;
+import dev.dovetail.core.expr.runtime.Workspace;
+import java.time.ZoneId;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import java.time.ZoneId;
 
 /**
- * Makes a public static method a SQL function: {@code charLength} is {@code CHAR_LENGTH}. Overloads must take different
- * operands. The method is not called if an argument is NULL, and returns null for NULL.
+ * Makes a public static method a SQL function: {@code charLength} is {@code CHAR_LENGTH}. Overloads stand in one class,
+ * and the one whose operands come first in {@link Operand} wins. The method is not called if an argument is NULL, and
+ * returns null for NULL.
  *
  * <p>A parameter or the result may be of any of these classes that suits its SQL type:
  *
  * <pre>
  * boolean      BOOLEAN
- * long         an integer, a DATE, a TIME or an interval
+ * long         an integer, a DATE, a TIME, an interval, a compact timestamp, or the unscaled value of a compact DECIMAL
  * double       FLOAT, DOUBLE
  * BigDecimal   DECIMAL; a result is rounded to its type
  * Instant      a timestamp; one without a zone is taken as UTC
@@ -24,19 +32,27 @@ import java.time.ZoneId;
  * Slice[]      last only: one or more further arguments, with nulls for NULLs
  * </pre>
  *
- * Two parameters stand for no argument: a {@link CallSite}, first, and the session's {@link ZoneId}, last.
+ * A string parameter may also be a {@link Prepared} or a {@link Keyword}. These parameters stand for no argument: a
+ * {@link CallSite}, first; a {@link Workspace}; the clock, as an {@link InstantSource}; and the session's zone, as a
+ * {@link ZoneId} or as {@link ZoneOffsets}.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface SqlFunction {
-    Operand[] takes();
+    Operand[] takes() default {};
 
     Result gives();
+
+    /** The length of a result that is {@link Result#TEXT} or {@link Result#FIXED_TEXT}. */
+    int length() default DataType.UNBOUNDED;
+
+    /** From this index on, a NULL argument reaches the method as a null Slice. */
+    int takesNullFrom() default Integer.MAX_VALUE;
 
     /** Whether the result can be NULL though no argument is. */
     boolean canBeNull() default false;
 
-    /** Whether some arguments stop the job. */
+    /** Whether some arguments stop the job. A {@link Prepared} or a {@link Keyword} speaks for itself. */
     boolean canFail() default false;
 
     /** Whether the same arguments always give the same result. */

@@ -4,6 +4,7 @@ import static dev.dovetail.core.expr.function.Operand.INTEGER;
 import static dev.dovetail.core.expr.function.Operand.STRING;
 import static dev.dovetail.core.expr.function.Result.INT;
 import static dev.dovetail.core.expr.function.Result.LIKE_FIRST;
+import static dev.dovetail.core.expr.function.Result.PART_OF_FIRST;
 import static dev.dovetail.core.expr.function.Result.TEXT;
 
 import dev.dovetail.core.expr.runtime.CallSite;
@@ -62,6 +63,16 @@ public final class StringFunctions {
     }
 
     @SqlFunction(takes = STRING, gives = TEXT)
+    public static Slice btrim(CallSite site, Slice text) {
+        return trim(site, text);
+    }
+
+    @SqlFunction(takes = {STRING, STRING}, gives = TEXT)
+    public static Slice btrim(CallSite site, Slice text, Slice characters) {
+        return strip(site, text, characters, true, true);
+    }
+
+    @SqlFunction(takes = STRING, gives = TEXT)
     public static Slice ltrim(CallSite site, Slice text) {
         return ltrim(site, text, SPACE);
     }
@@ -110,15 +121,13 @@ public final class StringFunctions {
 
     /** Position 0 is taken as 1, and a negative one counts from the end. */
     @SqlFunction(
-            takes = {STRING, INTEGER},
-            gives = TEXT)
+takes = {STRING, INTEGER}, gives = PART_OF_FIRST)
     public static Slice substring(CallSite site, Slice text, long position) {
         return site.part(text, indexAt(text, position), text.end());
     }
 
     @SqlFunction(
-            takes = {STRING, INTEGER, INTEGER},
-            gives = TEXT,
+            takes = {STRING, INTEGER, INTEGER}, gives = PART_OF_FIRST,
             canBeNull = true)
     public static @Nullable Slice substring(CallSite site, Slice text, long position, long length) {
         int start = indexAt(text, position);
@@ -153,6 +162,53 @@ public final class StringFunctions {
                 }
                 out.write(part);
                 first = false;
+            }
+        }
+        return site.finish();
+    }
+
+    /** A word is a run of ASCII letters and digits. */
+    @SqlFunction(takes = STRING, gives = LIKE_FIRST)
+    public static Slice initcap(CallSite site, Slice text) {
+        ByteWriter out = site.begin();
+        boolean inWord = false;
+        for (int i = text.offset(); i < text.end(); i++) {
+            byte next = text.array()[i];
+            boolean wordGoesOn = next > 0 && Character.isLetterOrDigit(next);
+            out.writeByte(!wordGoesOn ? next : inWord ? Character.toLowerCase(next) : Character.toUpperCase(next));
+            inWord = wordGoesOn;
+        }
+        return site.finish();
+    }
+
+    @SqlFunction(takes = STRING, gives = TEXT)
+    public static Slice reverse(CallSite site, Slice text) {
+        ByteWriter out = site.begin();
+        int end = text.end();
+        for (int start = end - 1; start >= text.offset(); start--) {
+            if (!Texts.continuesCharacter(text.array()[start])) {
+                out.write(text.array(), start, end - start);
+                end = start;
+            }
+        }
+        return site.finish();
+    }
+
+    /** A character that has no counterpart is dropped. A NULL list of characters is an empty one. */
+    @SqlFunction(takes = {STRING, STRING, STRING}, gives = TEXT, takesNullFrom = 1)
+    public static Slice translate(CallSite site, Slice text, @Nullable Slice from, @Nullable Slice to) {
+        if (from == null) {
+            return text;
+        }
+        ByteWriter out = site.begin();
+        for (int at = text.offset(); at < text.end(); at = Texts.skip(text, at, 1)) {
+            Slice character = site.part(text, at, Texts.skip(text, at, 1));
+            long position = SubstringFunctions.locate(character, from);
+            if (position == 0) {
+                out.write(character);
+            } else if (to != null) {
+                int start = indexAt(to, position);
+                out.write(to.array(), start, Texts.skip(to, start, 1) - start);
             }
         }
         return site.finish();

@@ -1,35 +1,87 @@
 package dev.dovetail.core.expr.function;
 
+import static dev.dovetail.core.expr.function.Operand.INTEGER;
+import static dev.dovetail.core.expr.function.Result.DATE;
+import static dev.dovetail.core.expr.function.Result.DOUBLE;
+import static dev.dovetail.core.expr.function.Result.FIXED_TEXT;
 import static dev.dovetail.core.expr.function.Result.INSTANT_MILLIS;
-
-import java.time.Instant;
+import static dev.dovetail.core.expr.function.Result.INT;
+import static dev.dovetail.core.expr.function.Result.LOCAL_MILLIS;
+import static dev.dovetail.core.expr.function.Result.TIME;
+import dev.dovetail.core.expr.runtime.CallSite;
 import java.time.InstantSource;
+import java.util.Random;
+import dev.dovetail.core.expr.runtime.Representations;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.expr.runtime.Times;
+import java.util.UUID;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Functions that read the clock or draw a random number. */
 public final class VolatileFunctions {
     private VolatileFunctions() {}
 
-    @SqlFunction(
-            takes = {},
-            gives = INSTANT_MILLIS,
-            repeatable = false)
-    public static Instant proctime(InstantSource clock) {
-        return clock.instant();
+    @SqlFunction(gives = INSTANT_MILLIS, repeatable = false)
+    public static long proctime(InstantSource clock) {
+        return currentTimestamp(clock);
     }
 
-    @SqlFunction(
-            takes = {},
-            gives = INSTANT_MILLIS,
-            repeatable = false)
-    public static Instant now(InstantSource clock) {
-        return clock.instant();
+    @SqlFunction(gives = INSTANT_MILLIS, repeatable = false)
+    public static long currentTimestamp(InstantSource clock) {
+        return clock.millis() * Times.MICROS_PER_MILLI;
     }
 
-    @SqlFunction(
-            takes = {},
-            gives = INSTANT_MILLIS,
-            repeatable = false)
-    public static Instant currentTimestamp(InstantSource clock) {
-        return clock.instant();
+    @SqlFunction(gives = LOCAL_MILLIS, repeatable = false)
+    public static long localtimestamp(InstantSource clock, ZoneOffsets zone) {
+        return Times.toLocal(currentTimestamp(clock), zone);
+    }
+
+    @SqlFunction(gives = DATE, repeatable = false)
+    public static long currentDate(InstantSource clock, ZoneOffsets zone) {
+        return Times.dateOf(localtimestamp(clock, zone));
+    }
+
+    @SqlFunction(gives = TIME, repeatable = false)
+    public static long localtime(InstantSource clock, ZoneOffsets zone) {
+        return Times.truncate(Times.timeOf(localtimestamp(clock, zone)), TimePart.SECOND.millis());
+    }
+
+    @SqlFunction(gives = DOUBLE, repeatable = false)
+    public static double rand() {
+        return ThreadLocalRandom.current().nextDouble();
+    }
+
+    @SqlFunction(takes = INTEGER, gives = DOUBLE, repeatable = false)
+    public static double rand(CallSite site, Slice seed) {
+        return sequence(site, seed).nextDouble();
+    }
+
+    @SqlFunction(takes = INTEGER, gives = INT, canFail = true, repeatable = false)
+    public static long randInteger(CallSite site, long bound) {
+        return ThreadLocalRandom.current().nextInt(checked(site, bound));
+    }
+
+    @SqlFunction(takes = {INTEGER, INTEGER}, gives = INT, canFail = true, repeatable = false)
+    public static long randInteger(CallSite site, Slice seed, long bound) {
+        return sequence(site, seed).nextInt(checked(site, bound));
+    }
+
+    /** A sequence goes on for as long as its seed stays the same. */
+    private static Random sequence(CallSite site, Slice seed) {
+        return site.prepared(seed, Random.class, text -> new Random(Representations.readLong(seed)));
+    }
+
+    private static int checked(CallSite site, long bound) {
+        if (bound < 1 || bound > Integer.MAX_VALUE) {
+            throw site.failure("the bound of RAND_INTEGER must be a positive INT, not " + bound, null);
+        }
+        return (int) bound;
+    }
+
+    @SqlFunction(gives = FIXED_TEXT, length = 36, repeatable = false)
+    public static String uuid() {
+        return UUID.randomUUID().toString();
     }
 }

@@ -103,6 +103,11 @@ public final class CallSite {
         }
     }
 
+    /** Counts an event that the job survives, but that the user should know of. */
+    public void count(String what, String detail) {
+        notices.count(what + " at " + position, () -> detail);
+    }
+
     void countOverflow(Object number) {
         notices.count(
                 "decimals that overflowed to NULL at " + position,

@@ -1,5 +1,8 @@
 package dev.dovetail.core.expr.runtime;
 
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+
 import dev.dovetail.core.row.Slice;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -68,6 +71,21 @@ public final class Comparisons {
 
     public static long order(Instant left, Instant right) {
         return left.compareTo(right);
+    }
+
+    /** The order of two values of a type that is not nested, from their bytes. NaN is above every number. */
+    public static int orderOf(DataType type, Slice left, Slice right) {
+        TypeKind kind = type.kind();
+        if (kind.isString() || kind.isBinary()) {
+            return Integer.signum(sign(left, right));
+        } else if (kind.isApproximate()) {
+            return Double.compare(Representations.readDouble(left), Representations.readDouble(right));
+        } else if (!type.isWide()) {
+            return Long.compare(Representations.readLong(left), Representations.readLong(right));
+        }
+        return kind == TypeKind.DECIMAL
+                ? Representations.readDecimal(left, type).compareTo(Representations.readDecimal(right, type))
+                : Integer.signum(Representations.readInstant(left, type).compareTo(Representations.readInstant(right, type)));
     }
 
     public static boolean isAmong(long value, long[] sorted) {

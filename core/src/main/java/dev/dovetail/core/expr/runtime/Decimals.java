@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr.runtime;
 
+import dev.dovetail.core.row.Bytes;
+
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.row.Values;
@@ -68,6 +70,24 @@ public final class Decimals {
         return rounded * POWERS_OF_TEN[zeros];
     }
 
+    /** As {@link #rescale}, from the bytes of a wide decimal. Only a value that no long holds takes an object. */
+    public static long narrow(CallSite site, Slice wide, DataType type) {
+        long low = Bytes.getLong(wide.array(), wide.offset());
+        if (Bytes.getLong(wide.array(), wide.offset() + Long.BYTES) == low >> 63 && type.scale() <= COMPACT_DIGITS) {
+            return rescale(site, low, type.scale());
+        }
+        BigDecimal fitted = fit(site, Representations.readDecimal(wide, type));
+        return fitted == null ? site.giveNull() : compact(fitted);
+    }
+
+    /** The bytes of the wide decimal that is the exact product of two unscaled values. */
+    public static Slice wideProduct(CallSite site, long left, long right) {
+        ByteWriter out = site.begin();
+        out.writeLong(left * right);
+        out.writeLong(Math.multiplyHigh(left, right));
+        return site.finish();
+    }
+
     /** Rounds the digits that the double prints as, so that 0.125 and 1.005 both round up. */
     public static @Nullable BigDecimal fromDouble(CallSite site, double value) {
         if (!Double.isFinite(value)) {
@@ -130,7 +150,7 @@ public final class Decimals {
         return value.negate();
     }
 
-    private static long divideHalfUp(long dividend, long divisor) {
+    public static long divideHalfUp(long dividend, long divisor) {
         long quotient = dividend / divisor;
         boolean awayFromZero = Math.abs(dividend % divisor) * 2 >= Math.abs(divisor);
         return awayFromZero ? quotient + (long) Long.signum(dividend) * Long.signum(divisor) : quotient;

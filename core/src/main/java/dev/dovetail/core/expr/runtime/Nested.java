@@ -95,7 +95,7 @@ public final class Nested {
         }
     }
 
-    private static @Nullable Slice part(Slice collection, int index, Slice view) {
+    public static @Nullable Slice part(Slice collection, int index, Slice view) {
         return Elements.isNull(collection, index) ? null : Elements.get(collection, index, view);
     }
 }

@@ -25,7 +25,7 @@ public final class TimeReader {
     }
 
     /** The month and the day may be left out, and whatever follows a space is ignored. */
-    static @Nullable LocalDate date(Slice text) {
+    public static @Nullable LocalDate date(Slice text) {
         TimeReader reader = new TimeReader(text);
         reader.skipSpaces();
         int year = reader.number(1, 4);

@@ -1,8 +1,6 @@
 package dev.dovetail.core.expr.runtime;
 
 import java.time.Instant;
-import java.time.Month;
-import java.time.Year;
 
 /** Arithmetic on dates, times and timestamps: a compact timestamp is its microseconds, and a wide one an Instant. */
 public final class Times {
@@ -10,16 +8,11 @@ public final class Times {
     public static final long MICROS_PER_MILLI = 1000;
     public static final long MICROS_PER_DAY = MILLIS_PER_DAY * MICROS_PER_MILLI;
 
-    static final long MICROS_PER_SECOND = 1_000_000;
+    public static final long MICROS_PER_SECOND = 1_000_000;
     static final long SECONDS_PER_DAY = 86_400;
 
     private static final long NANOS_PER_MICRO = 1000;
     private static final long LAST_SECOND = Long.MAX_VALUE / MICROS_PER_SECOND - 1;
-
-    /** The calendar repeats after 400 years. Counted from March 1, a year has its leap day last. */
-    private static final long DAYS_PER_ERA = 146_097;
-
-    private static final long DAYS_FROM_YEAR_ZERO_TO_EPOCH = 719_468;
 
     private Times() {}
 
@@ -83,33 +76,10 @@ public final class Times {
         return value.plusSeconds((addMonthsToDate(date, months) - date) * SECONDS_PER_DAY);
     }
 
-    /** A day that the month lacks becomes its last. As LocalDate.plusMonths, without the objects. */
+    /** A day that the month lacks becomes its last. */
     public static long addMonthsToDate(long date, long months) {
-        long days = date + DAYS_FROM_YEAR_ZERO_TO_EPOCH;
-        long year = Math.floorDiv(days * 400, DAYS_PER_ERA) + 1;
-        while (firstOfMarch(year) > days) {
-            year--;
-        }
-        long dayOfYear = days - firstOfMarch(year);
-        long monthFromMarch = (5 * dayOfYear + 2) / 153;
-        long dayOfMonth = dayOfYear - daysBefore(monthFromMarch);
-
-        long target = year * 12 + monthFromMarch + months;
-        long targetYear = Math.floorDiv(target, 12);
-        int targetMonth = Math.floorMod(target, 12);
-        int length = Month.MARCH.plus(targetMonth).length(Year.isLeap(targetYear + 1));
-        return firstOfMarch(targetYear)
-                + daysBefore(targetMonth)
-                + Math.min(dayOfMonth, length - 1)
-                - DAYS_FROM_YEAR_ZERO_TO_EPOCH;
-    }
-
-    private static long firstOfMarch(long year) {
-        return year * 365 + Math.floorDiv(year, 4) - Math.floorDiv(year, 100) + Math.floorDiv(year, 400);
-    }
-
-    private static long daysBefore(long monthFromMarch) {
-        return (153 * monthFromMarch + 2) / 5;
+        long month = Days.monthOf(date);
+        return Math.min(Days.firstOf(month + months) + date - Days.firstOf(month), Days.firstOf(month + months + 1) - 1);
     }
 
     public static long toLocal(long micros, ZoneOffsets zone) {

@@ -21,6 +21,10 @@ public final class ZoneOffsets {
         this.zone = zone;
     }
 
+    public ZoneId zone() {
+        return zone;
+    }
+
     long atInstant(long second) {
         if (second < from || second >= until) {
             ZoneRules rules = zone.getRules();

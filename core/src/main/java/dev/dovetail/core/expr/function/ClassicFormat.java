@@ -1,0 +1,64 @@
+package dev.dovetail.core.expr.function;
+
+import dev.dovetail.core.expr.runtime.CallSite;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.expr.runtime.Prepared;
+import dev.dovetail.core.expr.runtime.Representations;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.expr.runtime.Times;
+import java.time.ZoneId;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.util.Date;
+import java.util.TimeZone;
+
+/** A pattern of SimpleDateFormat, which reads leniently: it ignores trailing text, and February 30 is in March. */
+public final class ClassicFormat implements Prepared {
+    static final long UNREADABLE = Long.MIN_VALUE;
+    private static final long LAST_SECOND = Long.MAX_VALUE / Times.MICROS_PER_SECOND / 2;
+
+    private final SimpleDateFormat formatter;
+    private final @Nullable DigitFormat digits;
+    private final Map<ZoneId, TimeZone> zones = new HashMap<>();
+
+    private ClassicFormat(String pattern) {
+        formatter = new SimpleDateFormat(pattern, Locale.US);
+        digits = DigitFormat.of(pattern);
+    }
+
+    public static ClassicFormat of(String pattern) {
+        try {
+            return new ClassicFormat(pattern);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(TimeFormat.problem(pattern, e), e);
+        }
+    }
+
+    Slice write(CallSite site, long seconds, ZoneOffsets zone) {
+        if (digits != null && seconds >= 0 && seconds < LAST_SECOND) {
+            long local = Times.toLocal(seconds * Times.MICROS_PER_SECOND, zone);
+            if (DigitFormat.covers(local)) {
+                return digits.write(site, local);
+            }
+        }
+        return Representations.toBytes(site, in(zone.zone()).format(seconds * 1000));
+    }
+
+    /** Milliseconds since 1970, or {@link #UNREADABLE}. */
+    @SuppressWarnings("JavaUtilDate") // The class that Flink's results come from gives nothing else.
+    long read(Slice text, ZoneId zone) {
+        Date parsed = in(zone).parse(text.decodeUtf8(), new ParsePosition(0));
+        return parsed == null ? UNREADABLE : parsed.getTime();
+    }
+
+    /** Reading a zone's name changes the formatter's zone, so it is set each time. */
+    private SimpleDateFormat in(ZoneId zone) {
+        formatter.setTimeZone(zones.computeIfAbsent(zone, id -> TimeZone.getTimeZone(id.normalized())));
+        return formatter;
+    }
+}
