@@ -30,7 +30,7 @@ class ExpressionTableTest {
             ROW<n INT, ns STRING, nz BOOLEAN, e STRING, s STRING, u STRING, z BOOLEAN,
                 t TINYINT, i INT, b BIGINT, f FLOAT, d DOUBLE, m DECIMAL(10, 3), w DECIMAL(38, 18),
                 dt DATE, tm TIME, ts TIMESTAMP(3), t9 TIMESTAMP(9), lz TIMESTAMP_LTZ(3),
-                ar ARRAY<INT>, r ROW<x INT, y STRING>, mp MAP<STRING, INT> >""");
+                ar ARRAY<INT>, r ROW<x INT, y STRING>, mp MAP<STRING, INT>, sa ARRAY<STRING>, url STRING>""");
 
     private static final Object[] VALUES = {
         null,
@@ -54,7 +54,9 @@ class ExpressionTableTest {
         Instant.parse("2024-01-30T20:04:05.678Z"),
         Arrays.asList(1, null),
         Arrays.asList(1, null),
-        Map.of("a", 1)
+        Map.of("a", 1),
+        Arrays.asList("b", null, "a", "b"),
+        "https://me:pw@shop.example:8443/a/b.html?k=1&kw=%E8%8C%B6+x&e=#top"
     };
 
     static Stream<Arguments> lines() throws IOException {

@@ -19,6 +19,7 @@ import static java.util.stream.Collectors.joining;
 
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlLiteral;
@@ -45,6 +46,8 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
             case "SIMILAR TO" -> plain(call, "SIMILAR_TO");
             case "NOT SIMILAR TO" -> context.call(call, Operators.NOT, plain(call, "SIMILAR_TO"));
             case "OVERLAPS" -> apply(call, name, call.getOperandList().stream().flatMap(period -> Syntax.tuple(period).stream()).map(binder).toList());
+            case "TRANSLATE3" -> plain(call, "TRANSLATE");
+            case "CURRENT_DATABASE" -> currentDatabase(call);
             case "JSON_EXISTS" -> context.call(call, name, operand(call, 0), operand(call, 1), keyword(call, 2, "FALSE"));
             case "JSON_VALUE" -> jsonValue(call);
             case "JSON_QUERY" -> jsonQuery(call);
@@ -66,6 +69,15 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
             return word(name.toUpperCase(Locale.ROOT).replace("SQL_TSI_", ""));
         }
         return binder.apply(node);
+    }
+
+    /** It is the database in which a bare name in the call's place would be sought. */
+    private Expr currentDatabase(SqlCall call) {
+        if (call.operandCount() > 0) {
+            throw context.script.invalid(call, "CURRENT_DATABASE takes no argument", null);
+        }
+        SqlIdentifier bare = new SqlIdentifier("name", call.getParserPosition());
+        return Expr.Literal.of(context.catalog.resolve(bare).database(), DataType.STRING);
     }
 
     /** After the path come {@code RETURNING type}, and for each clause its choice, any default, and EMPTY or ERROR. */

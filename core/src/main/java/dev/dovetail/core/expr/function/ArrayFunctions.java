@@ -128,7 +128,8 @@ public final class ArrayFunctions {
     @SqlFunction(takes = {ARRAY, INTEGER, INTEGER}, gives = LIKE_FIRST)
     public static Slice arraySlice(CallSite site, ArrayBuilder result, Slice array, long first, long last) {
         int count = Elements.count(array);
-        long end = Math.min(indexAt(last, count), count - 1L);
+        // Flink also takes the position just before the first as 1.
+        long end = Math.min(last == -count - 1L ? 0 : indexAt(last, count), count - 1L);
         result.begin();
         for (long i = Math.max(indexAt(first, count), 0); i <= end; i++) {
             result.add(result.element(array, (int) i));

@@ -1,5 +1,7 @@
 package dev.dovetail.core.expr.function;
 
+import java.time.ZoneOffset;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import java.util.HashMap;
 import java.util.Locale;
@@ -39,14 +41,16 @@ public final class ClassicFormat implements Prepared {
         }
     }
 
-    Slice write(CallSite site, long seconds, ZoneOffsets zone) {
+    /** Without a zone, it writes the time in UTC. */
+    Slice write(CallSite site, long seconds, @Nullable ZoneOffsets zone) {
         if (digits != null && seconds >= 0 && seconds < LAST_SECOND) {
-            long local = Times.toLocal(seconds * Times.MICROS_PER_SECOND, zone);
+            long micros = seconds * Times.MICROS_PER_SECOND;
+            long local = zone == null ? micros : Times.toLocal(micros, zone);
             if (DigitFormat.covers(local)) {
                 return digits.write(site, local);
             }
         }
-        return Representations.toBytes(site, in(zone.zone()).format(seconds * 1000));
+        return Representations.toBytes(site, in(zone == null ? ZoneOffset.UTC : zone.zone()).format(seconds * 1000));
     }
 
     /** Milliseconds since 1970, or {@link #UNREADABLE}. */

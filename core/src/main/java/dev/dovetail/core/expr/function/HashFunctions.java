@@ -1,47 +1,47 @@
 package dev.dovetail.core.expr.function;
 
 import static dev.dovetail.core.expr.function.Operand.INTEGER;
-import static dev.dovetail.core.expr.function.Operand.STRING;
+import static dev.dovetail.core.expr.function.Operand.TEXT_T;
 import static dev.dovetail.core.expr.function.Result.FIXED_TEXT;
 import static dev.dovetail.core.expr.function.Result.TEXT;
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.row.Slice;
 
-/** Hashes of strings, in hexadecimal digits. */
+/** Hashes of strings or bytes, in hexadecimal digits. */
 public final class HashFunctions {
     private HashFunctions() {}
 
-    @SqlFunction(takes = STRING, gives = FIXED_TEXT, length = 32)
+    @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 32)
     public static Slice md5(CallSite site, Digests digests, Slice text) {
         return digests.inHex(site, "MD5", text);
     }
 
-    @SqlFunction(takes = STRING, gives = FIXED_TEXT, length = 40)
+    @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 40)
     public static Slice sha1(CallSite site, Digests digests, Slice text) {
         return digests.inHex(site, "SHA-1", text);
     }
 
-    @SqlFunction(takes = STRING, gives = FIXED_TEXT, length = 56)
+    @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 56)
     public static Slice sha224(CallSite site, Digests digests, Slice text) {
         return digests.inHex(site, "SHA-224", text);
     }
 
-    @SqlFunction(takes = STRING, gives = FIXED_TEXT, length = 64)
+    @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 64)
     public static Slice sha256(CallSite site, Digests digests, Slice text) {
         return digests.inHex(site, "SHA-256", text);
     }
 
-    @SqlFunction(takes = STRING, gives = FIXED_TEXT, length = 96)
+    @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 96)
     public static Slice sha384(CallSite site, Digests digests, Slice text) {
         return digests.inHex(site, "SHA-384", text);
     }
 
-    @SqlFunction(takes = STRING, gives = FIXED_TEXT, length = 128)
+    @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 128)
     public static Slice sha512(CallSite site, Digests digests, Slice text) {
         return digests.inHex(site, "SHA-512", text);
     }
 
-    @SqlFunction(takes = {STRING, INTEGER}, gives = TEXT, length = 128, canFail = true)
+    @SqlFunction(takes = {TEXT_T, INTEGER}, gives = TEXT, length = 128, canFail = true)
     public static Slice sha2(CallSite site, Digests digests, Slice text, long bits) {
         if (bits == 224) {
             return sha224(site, digests, text);

@@ -39,6 +39,25 @@ public final class SubstringFunctions {
         return locate(sought, text, 1);
     }
 
+    @SqlFunction(takes = {STRING, STRING, INTEGER}, gives = INT)
+    public static long instr(CallSite site, Slice text, Slice sought, long from) {
+        return instr(site, text, sought, from, 1);
+    }
+
+    /** From a negative position, the search runs backwards. */
+    @SqlFunction(takes = {STRING, STRING, INTEGER, INTEGER}, gives = INT)
+    public static long instr(CallSite site, Slice text, Slice sought, long from, long occurrence) {
+        int length = Texts.characterCount(text);
+        long position = from < 0 ? length + from + 2 - Texts.characterCount(sought) : from;
+        for (long left = occurrence; left > 0 && position >= 1 && position <= length; position += Long.signum(from)) {
+            Slice rest = site.part(text, Texts.skip(text, text.offset(), position - 1), text.end());
+            if (startswith(rest, sought) && --left == 0) {
+                return position;
+            }
+        }
+        return 0;
+    }
+
     @SqlFunction(takes = {STRING, STRING}, gives = INT)
     public static long locate(Slice sought, Slice text) {
         return locate(sought, text, 1);

@@ -167,9 +167,10 @@ public final class TimeTextFunctions {
         return format.write(site, timestamp, zone);
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT, canBeNull = true, canFail = true)
-    public static @Nullable Slice dateFormat(CallSite site, Slice text, TimeFormat format) {
-        Instant timestamp = TimeReader.timestamp(text);
-        return timestamp == null ? null : dateFormat(site, timestamp, format);
+    /** As in Flink, the text must have a time of day, whose fraction is ignored. */
+    @SqlFunction(takes = {STRING, STRING}, gives = TEXT, canBeNull = true)
+    public static @Nullable Slice dateFormat(CallSite site, Slice text, ClassicFormat format) {
+        long millis = defaultFormat(site).read(text, ZoneOffset.UTC);
+        return millis == ClassicFormat.UNREADABLE ? null : format.write(site, Math.floorDiv(millis, 1000), null);
     }
 }
