@@ -20,6 +20,7 @@
     <module>runtime</module>
     <module>api</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -21,18 +21,30 @@ import org.apache.kafka.common.serialization.StringSerializer;
 final class Services {
     private Services() {}
 
-    /** Takes {@code start PORT [TOPIC FILE]...} or {@code send PORT TOPIC}. */
+    /** Takes {@code start PORT REDIS_PORT [TOPIC FILE]...} or {@code send PORT TOPIC}. */
     public static void main(String[] args) throws IOException, InterruptedException {
         int port = Integer.parseInt(args[1]);
         try {
             if (args[0].equals("send")) {
                 send(Loopback.address(port), args[2]);
             } else {
-                start(port, List.of(args).subList(2, args.length));
+                startRedis(Integer.parseInt(args[2]));
+                start(port, List.of(args).subList(3, args.length));
             }
         } catch (UncheckedIOException | IllegalStateException e) {
             System.err.println("services: " + e.getMessage());
             System.exit(1);
+        }
+    }
+
+    /** Only one example needs Redis, so the others can run without it. */
+    private static void startRedis(int port) {
+        try {
+            RedisServer redis = RedisServer.start(port);
+            Runtime.getRuntime().addShutdownHook(new Thread(redis::close));
+            System.out.println("Redis is ready on " + Loopback.address(port) + ".");
+        } catch (UncheckedIOException | IllegalStateException e) {
+            System.err.println("services: going on without Redis: " + e.getMessage());
         }
     }
 

@@ -165,12 +165,12 @@ final class TableFormat {
 
     /** Reads a key's value, or its absence. */
     Slot decode(String name, byte @Nullable [] value) {
+        if (value != null && !owns(value)) {
+            throw keyspace.refusals.foreignKey(name);
+        }
         Slot slot = new Slot(name, keyNameOf(name), value != null);
         if (value == null) {
             return slot;
-        }
-        if (!owns(value)) {
-            throw keyspace.refusals.foreignKey(name);
         }
         try (JsonParser in = ValueJson.JSON.createParser(value)) {
             in.nextToken();

@@ -40,9 +40,9 @@ if #deleted > 0 then
   redis.call('DEL', unpack(deleted))
   if expires then redis.call('ZREM', deadlines, unpack(deleted)) end
 end
--- Last, so that it outlives every key that it lists.
+-- Last, and never shortened, so that it outlives every key that it lists.
 if #scored > 0 then
   redis.call('ZADD', deadlines, unpack(scored))
-  redis.call('PEXPIRE', deadlines, expiry)
+  if redis.call('PTTL', deadlines) < tonumber(expiry) then redis.call('PEXPIRE', deadlines, expiry) end
 end
 return {}

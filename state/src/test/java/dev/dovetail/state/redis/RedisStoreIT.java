@@ -1,11 +1,27 @@
 package dev.dovetail.state.redis;
 
+import static dev.dovetail.state.StateSession.key;
+import static dev.dovetail.state.StateSession.row;
+import static dev.dovetail.state.StateSession.textOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dovetail.core.state.RowCursor;
+import dev.dovetail.core.state.RowStore;
 import dev.dovetail.core.state.StateBackendFactory;
+import dev.dovetail.core.state.StateTable;
+import dev.dovetail.state.StateSession;
 import dev.dovetail.state.StateStoreContract;
 import dev.dovetail.testkit.RedisServer;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class RedisStoreIT extends StateStoreContract {
     private static RedisServer redis;
@@ -29,5 +45,64 @@ class RedisStoreIT extends StateStoreContract {
     protected Map<String, String> settings() {
         redis.cli("FLUSHALL");
         return Map.of("dovetail.state.redis.url", redis.url());
+    }
+
+    @Test
+    void aBatchTakesOneCallAndAHotKeyIsReadAndExpiredInChunks() throws IOException {
+        List<String> values =
+                IntStream.range(0, 2500).mapToObj(i -> i + "x".repeat(10_000)).toList();
+        try (StateSession session = open(false, table(0, null, false, true, false, 1000))) {
+            RowStore store = session.store(0, "hot");
+            for (List<String> batch : Script.chunks(values)) {
+                redis.cli("CONFIG", "RESETSTAT");
+                store.prefetch(batchOf("hot", batch), RowStore.Access.ROWS);
+                batch.forEach(value -> store.add(key("hot"), row("hot", value), session.now + 1000));
+                store.flush();
+                assertThat(redis.cli("INFO", "commandstats"))
+                        .anyMatch(line -> line.startsWith("cmdstat_eval:calls=1,"));
+                session.endStep();
+            }
+            assertThat(store.heapBytes()).isZero();
+
+            Set<String> scanned = new HashSet<>();
+            for (RowCursor cursor = store.scan(key("hot")); cursor.next(); ) {
+                assertThat(scanned.add(textOf(cursor.row()))).isTrue();
+            }
+            Set<String> expired = new HashSet<>();
+            store.expire(
+                    session.now + 1000,
+                    (key, entry) -> assertThat(expired.add(textOf(entry.row()))).isTrue());
+            session.endStep();
+
+            assertThat(List.of(scanned, expired)).allMatch(new HashSet<>(values)::equals);
+            assertThat(redis.cli("KEYS", "*")).containsExactlyInAnyOrder("dovetail:marker", "dovetail:tables");
+        }
+    }
+
+    @Test
+    void namesAndTheCatalogAreThoseOfFormatOne() throws IOException {
+        try (StateSession session = open(false, table(0, null, false, true, true, 0))) {
+            session.store(0, "a:b")
+                    .add(key("a:b"), row("a:b", "x"), RowStore.NEVER)
+                    .setMatches(2);
+            session.endStep();
+
+            assertThat(redis.cli("SMEMBERS", "t0:a%3Ab")).containsExactly("6d2e6532735d87d5");
+            assertThat(redis.cli("GET", "t0:a%3Ab:6d2e6532735d87d5"))
+                    .containsExactly("{\"dovetail\":\"t0\",\"key\":[\"a:b\"],\"rows\":["
+                            + "{\"row\":{\"k\":\"a:b\",\"id\":60,\"v\":\"x\"},\"count\":1,\"matches\":2}]}");
+            assertThat(redis.cli("HMGET", "dovetail:tables", "shape:t0", "columns:t0", "ttl:t0"))
+                    .containsExactly("key ROW<VARCHAR> row ROW<VARCHAR,INT,VARCHAR> id hash matches", "k,id,v", "0");
+        }
+    }
+
+    @Test
+    void aLaterFormatIsRefused() {
+        Map<String, String> settings = settings();
+        redis.cli("SET", "dovetail:marker", "{\"format\":2,\"job\":\"x\"}");
+        List<StateTable> tables = List.of(table(0, null, false, true, false, 0));
+
+        assertThatThrownBy(() -> new StateSession(factory(), settings, folder, false, tables))
+                .hasMessageContaining("format 2");
     }
 }
