@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +71,9 @@ abstract class CrashSimulation {
                 everSeen.clear();
             }
             everSeen.putAll(job.visible(query.sink));
+            assertThat(everSeen.size())
+                    .as("each committed checkpoint but the first shows one file at most")
+                    .isLessThanOrEqualTo(lastCommitted(job));
             crashesInMidFile += job.describe().contains("at byte") ? 1 : 0;
         }
         JobStatus last = withAnyThreads(job, sql, random)
@@ -89,6 +94,11 @@ abstract class CrashSimulation {
                 .as("no hidden file is left")
                 .hasSize(visible.size());
         assertThat(job.warnings).allMatch(warning -> warning.contains("nothing left to do"));
+    }
+
+    private static int lastCommitted(JobFolder job) {
+        Matcher report = Pattern.compile("Checkpoint (\\d+)").matcher(job.describe());
+        return report.find() ? Integer.parseInt(report.group(1)) : 0;
     }
 
     private JobFolder newJob() {
