@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dovetail.core.state.RowStore;
 import io.lettuce.core.KeyScanCursor;
 import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.ScanCursor;
@@ -82,6 +83,19 @@ final class Keyspace {
         return explained(() -> link.exchange(redis -> pipeline(redis, script, calls)));
     }
 
+    /** Like {@link #runAll}, but waits only when the replies are asked for. The calls must only read. */
+    Supplier<List<Reply>> start(Script script, List<? extends List<?>> calls) {
+        List<RedisFuture<List<Object>>> pending = explained(() -> link.exchange(redis -> send(redis, script, calls)));
+        return () -> {
+            try {
+                return await(pending);
+            } catch (RedisException e) {
+                // A second try waits out an outage, or explains the refusal.
+                return runAll(script, calls);
+            }
+        };
+    }
+
     /** Sends the writes, and once all have succeeded, the marker that vouches for them. */
     void write(List<WriteBatch> batches, Marker next) {
         List<List<Object>> calls = batches.stream().map(WriteBatch::arguments).toList();
@@ -133,6 +147,11 @@ final class Keyspace {
 
     private List<Reply> pipeline(
             RedisAsyncCommands<byte[], byte[]> redis, Script script, List<? extends List<?>> calls) {
+        return await(send(redis, script, calls));
+    }
+
+    private List<RedisFuture<List<Object>>> send(
+            RedisAsyncCommands<byte[], byte[]> redis, Script script, List<? extends List<?>> calls) {
         List<RedisFuture<List<Object>>> pending = new ArrayList<>();
         for (List<?> call : calls) {
             byte[][] arguments = new byte[call.size() + 1][];
@@ -142,6 +161,10 @@ final class Keyspace {
             }
             pending.add(redis.eval(script.source(), ScriptOutputType.MULTI, markerKey, arguments));
         }
+        return pending;
+    }
+
+    private List<Reply> await(List<RedisFuture<List<Object>>> pending) {
         return pending.stream().map(reply -> new Reply(link.await(reply))).toList();
     }
 

@@ -118,7 +118,11 @@ final class RedisLink implements AutoCloseable {
     }
 
     <T> T await(RedisFuture<T> reply) {
-        return LettuceFutures.awaitOrCancel(reply, address.patience().toMillis(), TimeUnit.MILLISECONDS);
+        try {
+            return LettuceFutures.awaitOrCancel(reply, address.patience().toMillis(), TimeUnit.MILLISECONDS);
+        } catch (CancellationException e) {
+            throw new RedisException("another task has closed the connection", e);
+        }
     }
 
     /** Checks again what was checked on connecting, since a server's settings can change while it runs. */

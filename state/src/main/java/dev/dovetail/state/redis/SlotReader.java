@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one store sees during a batch: Redis, read in bulk and remembered, beneath the overlay. */
@@ -35,14 +37,16 @@ final class SlotReader {
 
     private long chunkBytes;
 
+    /** Takes in a read that is under way. Waiting only on first use lets both sides of a join share a round trip. */
+    private @Nullable Runnable arrival;
+
     SlotReader(Keyspace keyspace, TableFormat format, Overlay overlay) {
         this.keyspace = keyspace;
         this.format = format;
         this.overlay = overlay;
     }
 
-    @Nullable
-    Slot known(String name) {
+    private @Nullable Slot known(String name) {
         Slot slot = overlay.get(name);
         if (slot == null) {
             slot = fetched.get(name);
@@ -51,9 +55,11 @@ final class SlotReader {
     }
 
     Slot slot(String name) {
+        awaitArrival();
         Slot slot = known(name);
         if (slot == null) {
             fetchRows(List.of(name));
+            awaitArrival();
             return requireNonNull(known(name));
         }
         return slot;
@@ -61,6 +67,7 @@ final class SlotReader {
 
     /** Also samples the indexes that these rows would join, to be sure that they are nobody else's. */
     void fetchRows(Collection<String> names) {
+        awaitArrival();
         List<List<String>> wanted =
                 Script.chunks(names.stream().filter(name -> known(name) == null).toList());
         List<List<Object>> calls = new ArrayList<>();
@@ -70,7 +77,10 @@ final class SlotReader {
                     : List.of();
             calls.add(call(0, rows, indexes));
         }
-        List<Reply> replies = read(calls);
+        read(calls, replies -> rememberRows(wanted, replies));
+    }
+
+    private void rememberRows(List<List<String>> wanted, List<Reply> replies) {
         for (int call = 0; call < replies.size(); call++) {
             Reply indexes = replies.get(call).array(1);
             for (int i = 0; i < indexes.size(); i++) {
@@ -89,13 +99,19 @@ final class SlotReader {
 
     /** Lists the keys, with their rows. A hot key is left for later. */
     void fetchListings(Collection<String> keyNames) {
+        awaitArrival();
         List<String> wanted =
                 keyNames.stream().filter(name -> !listings.containsKey(name)).toList();
+        List<List<Object>> calls = Script.chunks(wanted).stream()
+                .map(chunk -> call(ROWS_PER_CALL, List.of(), chunk))
+                .toList();
+        read(calls, replies -> rememberListings(wanted, replies));
+    }
+
+    private void rememberListings(List<String> wanted, List<Reply> replies) {
         Set<String> hot = new HashSet<>();
         Map<String, List<String>> members = new HashMap<>();
-        for (Reply reply : read(Script.chunks(wanted).stream()
-                .map(chunk -> call(ROWS_PER_CALL, List.of(), chunk))
-                .toList())) {
+        for (Reply reply : replies) {
             Reply indexes = reply.array(1);
             for (int i = 0; i < indexes.size(); i++) {
                 Reply index = indexes.array(i);
@@ -116,8 +132,10 @@ final class SlotReader {
     }
 
     NavigableSet<String> listing(String keyName) {
+        awaitArrival();
         if (!listings.containsKey(keyName)) {
             fetchListings(List.of(keyName));
+            awaitArrival();
         }
         NavigableSet<String> listing = listings.get(keyName);
         return listing == null ? list(keyName, namesUnderHotKey(keyName)) : listing;
@@ -192,7 +210,16 @@ final class SlotReader {
         return arguments;
     }
 
-    private List<Reply> read(List<List<Object>> calls) {
-        return calls.isEmpty() ? List.of() : keyspace.runAll(Script.READ, calls);
+    private void read(List<List<Object>> calls, Consumer<List<Reply>> receiver) {
+        Supplier<List<Reply>> replies = calls.isEmpty() ? List::of : keyspace.start(Script.READ, calls);
+        arrival = () -> receiver.accept(replies.get());
+    }
+
+    private void awaitArrival() {
+        Runnable pending = arrival;
+        if (pending != null) {
+            arrival = null;
+            pending.run();
+        }
     }
 }
