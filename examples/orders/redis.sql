@@ -39,6 +39,6 @@ CREATE TABLE order_product (
   'format' = 'json'
 );
 
-SELECT o.*, p.product_name, p.brand, p.price, p.paid, p.merchant
+SELECT o.*, p.product_id, p.product_name, p.brand, p.price, p.paid, p.merchant
 FROM order_info o
 JOIN order_product p ON o.order_id = p.order_id;
