@@ -1,36 +1,36 @@
 package dev.dovetail.sql;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.dovetail.core.plan.Calc;
-import dev.dovetail.core.type.DataType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.core.error.Notices;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.expr.ExprCompiler;
 import dev.dovetail.core.expr.ExprContext;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.dovetail.core.error.Notices;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.RowText;
-import dev.dovetail.core.plan.Scan;
 import dev.dovetail.core.row.Slice;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.row.Values;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.dovetail.core.type.DataType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Plans and runs the functions that have a syntax of their own. */
 class FunctionSyntaxTest {
@@ -42,10 +42,27 @@ class FunctionSyntaxTest {
             """;
 
     private static final Object[] VALUES = {
-        null, null, "", "12", "小鹿🦌é", true, (byte) 100, 7, 9_000_000_000L, 1.1f, 2.5, new BigDecimal("12.345"),
-        new BigDecimal("1.5"), LocalDate.parse("2024-01-31"), LocalTime.parse("01:02:03"),
-        LocalDateTime.parse("2024-01-31T03:04:05.678"), LocalDateTime.parse("1969-12-31T23:59:59.123456789"),
-        Instant.parse("2024-01-30T20:04:05.678Z"), Arrays.asList(1, null), Arrays.asList(1, null), Map.of("a", 1),
+        null,
+        null,
+        "",
+        "12",
+        "小鹿🦌é",
+        true,
+        (byte) 100,
+        7,
+        9_000_000_000L,
+        1.1f,
+        2.5,
+        new BigDecimal("12.345"),
+        new BigDecimal("1.5"),
+        LocalDate.parse("2024-01-31"),
+        LocalTime.parse("01:02:03"),
+        LocalDateTime.parse("2024-01-31T03:04:05.678"),
+        LocalDateTime.parse("1969-12-31T23:59:59.123456789"),
+        Instant.parse("2024-01-30T20:04:05.678Z"),
+        Arrays.asList(1, null),
+        Arrays.asList(1, null),
+        Map.of("a", 1),
         Arrays.asList("b", null, "a", "b"),
         """
         {"a": 1, "s": "x\\n\\u00e9\\"/", "d": 1.50, "x": 1e3, "big": 12345678901, "t": true, "n": null,
@@ -72,11 +89,16 @@ class FunctionSyntaxTest {
         try {
             Calc calc = (Calc) new Planning()
                     .bare(TABLE + "SELECT " + expression + " FROM tt").stream()
-                    .map(action -> ((Action.Run) action).plan().inserts().get(0).input())
-                    .findFirst()
-                    .orElseThrow();
+                            .map(action -> ((Action.Run) action)
+                                    .plan()
+                                    .inserts()
+                                    .get(0)
+                                    .input())
+                            .findFirst()
+                            .orElseThrow();
             DataType type = calc.projections().get(0).type();
-            return RowText.ofValue(type, evaluate(calc)) + " : " + type.toString().replace(" NOT NULL", "");
+            return RowText.ofValue(type, evaluate(calc)) + " : "
+                    + type.toString().replace(" NOT NULL", "");
         } catch (UserException e) {
             assertThat(e.place()).startsWith("job.sql:2:");
             return e.code() + " " + e.problem();
@@ -86,9 +108,13 @@ class FunctionSyntaxTest {
     private static Object evaluate(Calc calc) {
         Scan scan = (Scan) calc.input();
         Slice row = Values.writeRow(
-                new RowBuilder(new RowLayout(scan.type())), scan.columns().stream().map(column -> VALUES[column]).toList());
-        ExprContext context = new ExprContext(new Unheard(), InstantSource.fixed(Instant.parse("2025-03-04T20:06:07.089Z")));
-        Slice result = ExprCompiler.compile(List.of(scan.type()), null, calc.projections(), context).get().map(row, row);
+                new RowBuilder(new RowLayout(scan.type())),
+                scan.columns().stream().map(column -> VALUES[column]).toList());
+        ExprContext context =
+                new ExprContext(new Unheard(), InstantSource.fixed(Instant.parse("2025-03-04T20:06:07.089Z")));
+        Slice result = ExprCompiler.compile(List.of(scan.type()), null, calc.projections(), context)
+                .get()
+                .map(row, row);
         return Values.readRow(new RowLayout(calc.type()), result).get(0);
     }
 

@@ -1,7 +1,5 @@
 package dev.dovetail.core.expr;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.DataType;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Inspects and rewrites expressions. */
 public final class Exprs {
@@ -133,7 +132,8 @@ public final class Exprs {
             case Operators.CAST -> CastRules.canFail(arguments.get(0).type(), call.type());
             case Operators.DIVIDE, Operators.MOD -> !call.type().kind().isApproximate() && canBeZero(arguments.get(1));
             case Operators.LIKE -> arguments.size() == 3;
-            default -> !Operators.ALL.contains(call.function()) && Functions.of(call).canFail(arguments);
+            default ->
+                !Operators.ALL.contains(call.function()) && Functions.of(call).canFail(arguments);
         };
     }
 

@@ -1,18 +1,18 @@
 package dev.dovetail.core.expr;
 
-import java.util.ArrayList;
 import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.plan.Expr;
-import java.time.InstantSource;
 import dev.dovetail.core.expr.runtime.Keyword;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.expr.runtime.Preparation;
 import dev.dovetail.core.expr.runtime.Prepared;
-import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.expr.runtime.Workspace;
-import java.time.ZoneId;
 import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.row.Slice;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers the call of a named function, by giving each parameter of its method what its class asks for. */
 record FunctionLowering(Lowering lowering, ExprContext context, Expr.Call call) {
@@ -38,7 +38,8 @@ record FunctionLowering(Lowering lowering, ExprContext context, Expr.Call call) 
 
     private @Nullable Node supplied(Class<?> form, List<Expr> arguments) {
         if (form == CallSite.class) {
-            return lowering.forms(call).site(call.type(), arguments.stream().map(Expr::type).toList(), false);
+            return lowering.forms(call)
+                    .site(call.type(), arguments.stream().map(Expr::type).toList(), false);
         } else if (form == ZoneId.class) {
             return new Node.Constant(SessionZone.of(call), form);
         } else if (form == ZoneOffsets.class) {

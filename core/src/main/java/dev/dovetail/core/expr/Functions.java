@@ -1,22 +1,22 @@
 package dev.dovetail.core.expr;
 
-import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import java.util.List;
-import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import java.util.Optional;
-import java.util.Set;
-import dev.dovetail.core.expr.function.SqlFunction;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import dev.dovetail.core.error.UserException;
 import static java.util.stream.Collectors.joining;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.function.SqlFunction;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
 import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Finds the {@link SqlFunction}s. A class is loaded only if those before it lack the name that is sought. */
 final class Functions {
@@ -30,8 +30,21 @@ final class Functions {
             "CURRENT_TIME", "LOCALTIME");
 
     private static final List<String> LIBRARIES = List.of(
-            "String", "TimeText", "Calendar", "Volatile", "Json", "Rounding", "Substring", "Regex", "Collection",
-            "Array", "Conditional", "Math", "Hash", "Encoding", "JsonBuilding");
+            "String",
+            "TimeText",
+            "Calendar",
+            "Volatile",
+            "Json",
+            "Rounding",
+            "Substring",
+            "Regex",
+            "Collection",
+            "Array",
+            "Conditional",
+            "Math",
+            "Hash",
+            "Encoding",
+            "JsonBuilding");
 
     private static final Map<String, List<Overload>> FOUND = new ConcurrentHashMap<>();
 
@@ -58,7 +71,8 @@ final class Functions {
 
     /** The overload behind a call that {@link #resolve} made. */
     static Overload of(Expr.Call call) {
-        List<DataType> types = SessionZone.without(call.arguments()).stream().map(Expr::type).toList();
+        List<DataType> types =
+                SessionZone.without(call.arguments()).stream().map(Expr::type).toList();
         return find(overloads(call.function()), types).orElseThrow();
     }
 
@@ -81,7 +95,8 @@ final class Functions {
             overloads = methods(LIBRARIES.get(i))
                     .filter(method -> sqlName(method).equals(name))
                     .map(Overload::of)
-                    .sorted((one, other) -> Arrays.compare(one.declared().takes(), other.declared().takes()))
+                    .sorted((one, other) -> Arrays.compare(
+                            one.declared().takes(), other.declared().takes()))
                     .toList();
         }
         if (!overloads.isEmpty()) {

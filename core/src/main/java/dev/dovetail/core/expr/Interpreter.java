@@ -57,7 +57,9 @@ final class Interpreter {
         }
         try {
             Object result = invoke.method().invoke(null, arguments);
-            return invoke.givesNullThroughSite() && ((CallSite) requireNonNull(arguments[0])).takeNull() ? null : result;
+            return invoke.givesNullThroughSite() && ((CallSite) requireNonNull(arguments[0])).takeNull()
+                    ? null
+                    : result;
         } catch (InvocationTargetException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } catch (IllegalAccessException e) {

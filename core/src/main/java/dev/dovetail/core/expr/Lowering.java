@@ -128,7 +128,10 @@ final class Lowering {
         Node narrowed = new WideDecimalLowering(this).narrowing(call);
         return narrowed != null
                 ? narrowed
-                : new CastLowering(forms(call), SessionZone.of(call), call.function().equals(Operators.TRY_CAST))
+                : new CastLowering(
+                                forms(call),
+                                SessionZone.of(call),
+                                call.function().equals(Operators.TRY_CAST))
                         .cast(value(value), value.type(), call.type());
     }
 
@@ -171,5 +174,4 @@ final class Lowering {
         return Node.invoke(
                 Nested.class, "row", new Node.Scratch(() -> new RowBuilder(layout), RowBuilder.class), parts);
     }
-
 }

@@ -1,8 +1,7 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.expr.runtime.Workspace;
-
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Workspace;
 import dev.dovetail.core.row.Slice;
 import java.lang.reflect.Method;
 import java.util.Arrays;

@@ -1,14 +1,13 @@
 package dev.dovetail.core.expr;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
@@ -59,7 +58,11 @@ final class NodeSource {
     }
 
     private String operand(Node node, ClassSource.Body body, String onNull) {
-        boolean leaf = node instanceof Node.Input || node instanceof Node.Constant || node instanceof Node.Scratch || node instanceof Node.Shared || node instanceof Node.OrNull;
+        boolean leaf = node instanceof Node.Input
+                || node instanceof Node.Constant
+                || node instanceof Node.Scratch
+                || node instanceof Node.Shared
+                || node instanceof Node.OrNull;
         boolean call = node instanceof Node.Invoke || node instanceof Node.IsNull;
         if (leaf || (call && inlineCallsLeft-- > 0)) {
             return inline(node, body, onNull);
@@ -79,7 +82,9 @@ final class NodeSource {
         } else if (node instanceof Node.Scratch scratch) {
             return body.let(scratch.javaType(), source.object(scratch.javaType(), scratch.factory()));
         } else if (node instanceof Node.Shared shared) {
-            return body.let(shared.javaType(), workspaces.computeIfAbsent(shared, key -> source.object(key.javaType(), key::create)));
+            return body.let(
+                    shared.javaType(),
+                    workspaces.computeIfAbsent(shared, key -> source.object(key.javaType(), key::create)));
         } else if (node instanceof Node.OrNull optional) {
             String result = body.let(optional.javaType(), "null");
             block(optional.operand(), body, value -> result + " = " + value + ";");

@@ -1,29 +1,29 @@
 package dev.dovetail.core.expr;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.plan.Expr;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import dev.dovetail.core.expr.runtime.Keyword;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.expr.function.Operand;
+import dev.dovetail.core.expr.function.SqlFunction;
+import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Keyword;
 import dev.dovetail.core.expr.runtime.Preparation;
 import dev.dovetail.core.expr.runtime.Prepared;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.function.SqlFunction;
-import java.util.stream.Stream;
-import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.core.expr.runtime.Workspace;
-import java.time.ZoneId;
 import dev.dovetail.core.expr.runtime.ZoneOffsets;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import java.lang.reflect.Method;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One method marked {@link SqlFunction}. */
 record Overload(Method method, SqlFunction declared) {
@@ -49,7 +49,8 @@ record Overload(Method method, SqlFunction declared) {
         int count = declared.takes().length;
         return (types.size() == count || (types.size() > count && hasParameter(Slice[].class)))
                 && IntStream.range(0, types.size())
-                        .allMatch(i -> types.get(i).kind() == TypeKind.NULL || operand(i).accepts(types.get(i)));
+                        .allMatch(i -> types.get(i).kind() == TypeKind.NULL
+                                || operand(i).accepts(types.get(i)));
     }
 
     Expr apply(String name, Application call) {
@@ -78,7 +79,8 @@ record Overload(Method method, SqlFunction declared) {
             Operand operand = operand(i);
             DataType given = types.get(i).kind() == TypeKind.NULL ? typeForNull(operand) : types.get(i);
             DataType standInForT = operand == Operand.MAP_T ? given : DataType.STRING;
-            arguments.add(call.cast(call.argument(i), operand.target(given, t.kind() == TypeKind.NULL ? standInForT : t)));
+            arguments.add(
+                    call.cast(call.argument(i), operand.target(given, t.kind() == TypeKind.NULL ? standInForT : t)));
         }
         return arguments;
     }
@@ -111,14 +113,17 @@ record Overload(Method method, SqlFunction declared) {
 
     boolean canFail(List<Expr> arguments) {
         List<Class<?>> forms = argumentForms();
-        return declared.canFail() || IntStream.range(0, forms.size()).anyMatch(i -> canFail(forms.get(i), arguments.get(i)));
+        return declared.canFail()
+                || IntStream.range(0, forms.size()).anyMatch(i -> canFail(forms.get(i), arguments.get(i)));
     }
 
     private static boolean canFail(Class<?> form, Expr argument) {
         if (Keyword.class.isAssignableFrom(form)) {
             return requireNonNull(keyword(form, argument)).canFail();
         }
-        return Prepared.class.isAssignableFrom(form) && !(argument instanceof Expr.Literal) && Preparation.canFail(form);
+        return Prepared.class.isAssignableFrom(form)
+                && !(argument instanceof Expr.Literal)
+                && Preparation.canFail(form);
     }
 
     /** The classes of the parameters that stand for arguments. */

@@ -1,16 +1,17 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.type.DataType;
-import java.time.Duration;
-import dev.dovetail.core.plan.Expr;
-import java.util.List;
-import java.time.Period;
-import java.util.Set;
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.expr.function.SimilarPattern;
 import dev.dovetail.core.expr.function.TimePart;
 import dev.dovetail.core.expr.runtime.Times;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
-import static java.util.stream.Collectors.joining;
+import java.time.Duration;
+import java.time.Period;
+import java.util.List;
+import java.util.Set;
 
 /** The functions that are other expressions in disguise, or that need more than a method's signature to be checked. */
 final class Shorthands {
@@ -24,13 +25,16 @@ final class Shorthands {
 
     /** A unit, a count and a time. */
     static Expr timestampAdd(Application call) {
-        TimePart unit = (TimePart) Overload.keyword(TimePart.class, call.requireCount(3, 3).argument(0));
+        TimePart unit = (TimePart)
+                Overload.keyword(TimePart.class, call.requireCount(3, 3).argument(0));
         if (unit == null || (unit.months() == 0 && unit.millis() == 0)) {
             throw call.invalid("TIMESTAMPADD takes a unit from MILLISECOND to YEAR");
         }
-        Expr count = call.type(1).kind() == TypeKind.NULL ? call.cast(call.argument(1), DataType.INT) : call.argument(1);
+        Expr count =
+                call.type(1).kind() == TypeKind.NULL ? call.cast(call.argument(1), DataType.INT) : call.argument(1);
         Expr start = call.argument(2);
-        if (!count.type().kind().isInteger() || !TypeRules.isTemporal(start.type().kind())) {
+        if (!count.type().kind().isInteger()
+                || !TypeRules.isTemporal(start.type().kind())) {
             throw call.mismatch("it takes a unit, a whole number, and a date, time or timestamp");
         }
         if (start.type().kind() == TypeKind.DATE && unit.millis() % Times.MILLIS_PER_DAY != 0) {
@@ -56,7 +60,8 @@ final class Shorthands {
         if (!TypeRules.isTemporal(start.type().kind())) {
             throw call.mismatch("each period is a date, time or timestamp, and then its end or an INTERVAL");
         }
-        return call.other(choice, start, TypeRules.isInterval(end.type().kind()) ? call.other(Operators.PLUS, start, end) : end);
+        return call.other(
+                choice, start, TypeRules.isInterval(end.type().kind()) ? call.other(Operators.PLUS, start, end) : end);
     }
 
     /** The pattern's meaning depends on the escape character, so the two are checked together. */
@@ -86,10 +91,14 @@ final class Shorthands {
     private static String spell(DataType type, boolean full) {
         String name = switch (type.kind()) {
             case VARCHAR, VARBINARY -> full ? type.kind() + "(" + type.precision() + ")" : ExprFactory.shown(type);
-            case TIMESTAMP_LTZ -> full ? "TIMESTAMP(" + type.precision() + ") WITH LOCAL TIME ZONE" : ExprFactory.shown(type);
+            case TIMESTAMP_LTZ ->
+                full ? "TIMESTAMP(" + type.precision() + ") WITH LOCAL TIME ZONE" : ExprFactory.shown(type);
             case ARRAY, MAP, ROW ->
                 type.fields().stream()
-                        .map(field -> (type.kind() == TypeKind.ROW ? "`" + field.name().replace("`", "``") + "` " : "") + spell(field.type(), full))
+                        .map(field -> (type.kind() == TypeKind.ROW
+                                        ? "`" + field.name().replace("`", "``") + "` "
+                                        : "")
+                                + spell(field.type(), full))
                         .collect(joining(", ", type.kind() + "<", ">"));
             default -> ExprFactory.shown(type);
         };

@@ -2,8 +2,8 @@ package dev.dovetail.core.expr;
 
 import dev.dovetail.core.expr.runtime.Decimals;
 import dev.dovetail.core.plan.Expr;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.type.TypeKind;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a product of compact numbers, such as INT * DECIMAL(10, 2), in bytes on its way to a column or a cast. */
 record WideDecimalLowering(Lowering lowering) {
@@ -17,7 +17,8 @@ record WideDecimalLowering(Lowering lowering) {
         } else if (call.function().equals(Operators.TIMES)) {
             return product(call);
         } else {
-            boolean idle = call.function().equals(Operators.CAST) && CastRules.keepsBytes(call.arguments().get(0).type(), call.type());
+            boolean idle = call.function().equals(Operators.CAST)
+                    && CastRules.keepsBytes(call.arguments().get(0).type(), call.type());
             return idle ? bytes(call.arguments().get(0)) : null;
         }
     }
@@ -29,19 +30,26 @@ record WideDecimalLowering(Lowering lowering) {
         Node bytes = cast.type().kind() == TypeKind.DECIMAL && !cast.type().isWide() ? bytes(value) : null;
         return bytes == null
                 ? null
-                : Node.invoke(Decimals.class, "narrow", lowering.forms(cast).site(cast.type()), bytes, Node.constant(value.type()));
+                : Node.invoke(
+                        Decimals.class,
+                        "narrow",
+                        lowering.forms(cast).site(cast.type()),
+                        bytes,
+                        Node.constant(value.type()));
     }
 
     private @Nullable Node product(Expr.Call call) {
         Expr left = call.arguments().get(0);
         Expr right = call.arguments().get(1);
-        boolean exact = call.type().precision() >= left.type().precision() + right.type().precision()
+        boolean exact = call.type().precision()
+                        >= left.type().precision() + right.type().precision()
                 && call.type().scale() == left.type().scale() + right.type().scale();
         if (!exact || unwidened(left).type().isWide() || unwidened(right).type().isWide()) {
             return null;
         }
         Node site = lowering.forms(call).site(call.type());
-        return Node.invoke(Decimals.class, "wideProduct", site, lowering.value(unwidened(left)), lowering.value(unwidened(right)));
+        return Node.invoke(
+                Decimals.class, "wideProduct", site, lowering.value(unwidened(left)), lowering.value(unwidened(right)));
     }
 
     /** A BIGINT is wide as a DECIMAL, yet a long holds it. */

@@ -1,33 +1,33 @@
 package dev.dovetail.core.expr;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.Collections;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.plan.Expr;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.math.RoundingMode;
-import dev.dovetail.core.row.RowBuilder;
-import dev.dovetail.core.row.RowLayout;
-import dev.dovetail.core.row.Slice;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.core.error.UserException;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.dovetail.core.row.Values;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.row.RowBuilder;
+import dev.dovetail.core.row.RowLayout;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.IsoFields;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What one row of a table cannot show about functions. */
 class FunctionsTest {
@@ -37,17 +37,32 @@ class FunctionsTest {
     void calendarAndFormatsAgreeWithJavaTime() {
         Evaluation evaluation = Evaluation.of(
                 List.of(DataType.of(TypeKind.TIMESTAMP, 3)),
-                "YEAR(a)", "QUARTER(a)", "MONTH(a)", "WEEK(a)", "DAYOFYEAR(a)", "DAYOFMONTH(a)", "DAYOFWEEK(a)", "HOUR(a)",
-                "DATE_FORMAT(a, 'yyyy年MM-dd HH:mm:ss.SSS')", "FLOOR(a, 'MONTH')");
+                "YEAR(a)",
+                "QUARTER(a)",
+                "MONTH(a)",
+                "WEEK(a)",
+                "DAYOFYEAR(a)",
+                "DAYOFMONTH(a)",
+                "DAYOFWEEK(a)",
+                "HOUR(a)",
+                "DATE_FORMAT(a, 'yyyy年MM-dd HH:mm:ss.SSS')",
+                "FLOOR(a, 'MONTH')");
         DateTimeFormatter format = DateTimeFormatter.ofPattern("yyyy年MM-dd HH:mm:ss.SSS", Locale.US);
         Random random = new Random(1);
         for (int i = 0; i < 20_000; i++) {
-            LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochMilli(random.nextLong(-15_000_000_000_000L, 15_000_000_000_000L)), ZoneOffset.UTC);
+            LocalDateTime time = LocalDateTime.ofInstant(
+                    Instant.ofEpochMilli(random.nextLong(-15_000_000_000_000L, 15_000_000_000_000L)), ZoneOffset.UTC);
             assertThat(evaluation.on(time))
                     .containsExactly(
-                            (long) time.getYear(), time.getLong(IsoFields.QUARTER_OF_YEAR), (long) time.getMonthValue(),
-                            time.getLong(IsoFields.WEEK_OF_WEEK_BASED_YEAR), (long) time.getDayOfYear(), (long) time.getDayOfMonth(),
-                            time.getDayOfWeek().getValue() % 7 + 1L, (long) time.getHour(), format.format(time),
+                            (long) time.getYear(),
+                            time.getLong(IsoFields.QUARTER_OF_YEAR),
+                            (long) time.getMonthValue(),
+                            time.getLong(IsoFields.WEEK_OF_WEEK_BASED_YEAR),
+                            (long) time.getDayOfYear(),
+                            (long) time.getDayOfMonth(),
+                            time.getDayOfWeek().getValue() % 7 + 1L,
+                            (long) time.getHour(),
+                            format.format(time),
                             time.toLocalDate().withDayOfMonth(1).atStartOfDay());
         }
     }
@@ -56,7 +71,11 @@ class FunctionsTest {
     void productsAndRoundingAgreeWithBigDecimal() {
         Evaluation evaluation = Evaluation.of(
                 List.of(DataType.BIGINT, DataType.decimal(17, 4)),
-                "a * b", "CAST(a * b AS DECIMAL(18, 1))", "ROUND(b, 2)", "TRUNCATE(b, -1)", "CEIL(b)");
+                "a * b",
+                "CAST(a * b AS DECIMAL(18, 1))",
+                "ROUND(b, 2)",
+                "TRUNCATE(b, -1)",
+                "CEIL(b)");
         Random random = new Random(2);
         for (int i = 0; i < 20_000; i++) {
             long count = random.nextLong() >> random.nextInt(64);
@@ -65,8 +84,11 @@ class FunctionsTest {
             BigDecimal narrowed = product.setScale(1, RoundingMode.HALF_UP);
             assertThat(evaluation.on(count, price))
                     .containsExactly(
-                            product, narrowed.precision() > 18 ? null : narrowed, price.setScale(2, RoundingMode.HALF_UP),
-                            price.setScale(-1, RoundingMode.DOWN).setScale(0), price.setScale(0, RoundingMode.CEILING));
+                            product,
+                            narrowed.precision() > 18 ? null : narrowed,
+                            price.setScale(2, RoundingMode.HALF_UP),
+                            price.setScale(-1, RoundingMode.DOWN).setScale(0),
+                            price.setScale(0, RoundingMode.CEILING));
         }
     }
 
@@ -108,11 +130,21 @@ class FunctionsTest {
             assertThat(evaluation.on(document.substring(0, length), null)).containsExactly(length == document.length());
         }
         assertThat(evaluation.on("[".repeat(1000) + "]".repeat(1000), null)).containsExactly(true);
-        assertThat(evaluation.on("[".repeat(100_000) + "]".repeat(100_000), null)).containsExactly(false);
+        assertThat(evaluation.on("[".repeat(100_000) + "]".repeat(100_000), null))
+                .containsExactly(false);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"NOW()", "CURRENT_DATE()", "PROCTIME()", "UNIX_TIMESTAMP()", "RAND(1) + 1", "RAND_INTEGER(5)", "UUID()"})
+    @ValueSource(
+            strings = {
+                "NOW()",
+                "CURRENT_DATE()",
+                "PROCTIME()",
+                "UNIX_TIMESTAMP()",
+                "RAND(1) + 1",
+                "RAND_INTEGER(5)",
+                "UUID()"
+            })
     void whatDoesNotRepeatIsNotFolded(String expression) {
         assertThat(Exprs.isRepeatable(Evaluation.parse(expression, List.of()))).isFalse();
     }
@@ -127,12 +159,16 @@ class FunctionsTest {
 
     @Test
     void aUsersFunctionGetsAndGivesJavaValues() {
-        List<Expr> arguments = List.of(SqlText.text("shown\nhidden"), new Expr.Column(0, DataType.STRING), Expr.Literal.of(2, DataType.INT));
+        List<Expr> arguments = List.of(
+                SqlText.text("shown\nhidden"), new Expr.Column(0, DataType.STRING), Expr.Literal.of(2, DataType.INT));
         Expr call = new Expr.Call(Operators.EXTERNAL, arguments, DataType.STRING, SqlText.POSITION);
         DataType row = DataType.rowOf(List.of(DataType.STRING));
-        ExprContext context = new ExprContext(Evaluation.of(TEXTS), InstantSource.fixed(Instant.EPOCH), bound -> Arrays::toString);
+        ExprContext context =
+                new ExprContext(Evaluation.of(TEXTS), InstantSource.fixed(Instant.EPOCH), bound -> Arrays::toString);
         Slice input = Values.writeRow(new RowBuilder(new RowLayout(row)), Collections.singletonList(null));
-        Slice result = ExprCompiler.compile(List.of(row), null, List.of(call), context).get().map(input, input);
+        Slice result = ExprCompiler.compile(List.of(row), null, List.of(call), context)
+                .get()
+                .map(input, input);
         assertThat(Values.readRow(new RowLayout(row), result)).containsExactly("[null, 2]");
         assertThat(Exprs.describe(call, List.of("a"))).isEqualTo("shown(a, 2)");
         assertThat(Exprs.isRepeatable(call)).isTrue();

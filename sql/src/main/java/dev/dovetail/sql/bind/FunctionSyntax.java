@@ -1,36 +1,45 @@
 package dev.dovetail.sql.bind;
 
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
+import static java.util.stream.Collectors.joining;
+
 import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.expr.Operators;
 import dev.dovetail.core.plan.Expr;
-import java.util.function.Function;
-import java.util.List;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.sql.syntax.Literals;
+import dev.dovetail.sql.syntax.TypeNames;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import dev.dovetail.core.expr.Operators;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.sql.syntax.TypeNames;
-import static java.util.stream.Collectors.joining;
-
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalQualifier;
-import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
 
 /** Binds the call of a built-in function. Keywords and clauses in it become plain arguments. */
 record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
     /** The parser knows these by their syntax. A call of the same name in backquotes has other operands. */
     private static final Set<String> ONLY_BY_SYNTAX = Set.of(
-            "JSON_VALUE", "JSON_QUERY", "JSON_EXISTS", "JSON_OBJECT", "JSON_ARRAY", "IS_JSON", "SIMILAR_TO", "OVERLAPS",
-            "EXTRACT", "TIMESTAMPADD", "TIMESTAMPDIFF");
+            "JSON_VALUE",
+            "JSON_QUERY",
+            "JSON_EXISTS",
+            "JSON_OBJECT",
+            "JSON_ARRAY",
+            "IS_JSON",
+            "SIMILAR_TO",
+            "OVERLAPS",
+            "EXTRACT",
+            "TIMESTAMPADD",
+            "TIMESTAMPDIFF");
 
     private static final Set<String> GIVING_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY", "JSON");
 
@@ -39,28 +48,44 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
             throw context.script.invalid(call, name + " has a syntax of its own, and cannot be called like this", null);
         }
         if (name.startsWith("IS JSON ") || name.startsWith("IS NOT JSON ")) {
-            Expr test = context.call(call, "IS_JSON", word(name.substring(name.lastIndexOf(' ') + 1)), operand(call, 0));
+            Expr test =
+                    context.call(call, "IS_JSON", word(name.substring(name.lastIndexOf(' ') + 1)), operand(call, 0));
             return name.startsWith("IS NOT") ? context.call(call, Operators.NOT, test) : test;
         }
         return switch (name) {
             case "SIMILAR TO" -> plain(call, "SIMILAR_TO");
             case "NOT SIMILAR TO" -> context.call(call, Operators.NOT, plain(call, "SIMILAR_TO"));
-            case "OVERLAPS" -> apply(call, name, call.getOperandList().stream().flatMap(period -> Syntax.tuple(period).stream()).map(binder).toList());
+            case "OVERLAPS" ->
+                apply(
+                        call,
+                        name,
+                        call.getOperandList().stream()
+                                .flatMap(period -> Syntax.tuple(period).stream())
+                                .map(binder)
+                                .toList());
             case "TRANSLATE3" -> plain(call, "TRANSLATE");
             case "CURRENT_DATABASE" -> currentDatabase(call);
-            case "JSON_EXISTS" -> context.call(call, name, operand(call, 0), operand(call, 1), keyword(call, 2, "FALSE"));
+            case "JSON_EXISTS" ->
+                context.call(call, name, operand(call, 0), operand(call, 1), keyword(call, 2, "FALSE"));
             case "JSON_VALUE" -> jsonValue(call);
             case "JSON_QUERY" -> jsonQuery(call);
             case "JSON_OBJECT" -> jsonObject(call);
             case "JSON_ARRAY" -> jsonArray(call);
             case "JSON_STRING" -> call.operandCount() == 1 ? asJson(call.operand(0)) : plain(call, name);
-            case "JSON" -> throw context.script.invalid(call, "JSON() can only be a value of JSON_OBJECT or JSON_ARRAY", null);
+            case "JSON" ->
+                throw context.script.invalid(call, "JSON() can only be a value of JSON_OBJECT or JSON_ARRAY", null);
             default -> plain(call, name);
         };
     }
 
     private Expr plain(SqlCall call, String name) {
-        return apply(call, name, call.getOperandList().stream().filter(Objects::nonNull).map(this::argument).toList());
+        return apply(
+                call,
+                name,
+                call.getOperandList().stream()
+                        .filter(Objects::nonNull)
+                        .map(this::argument)
+                        .toList());
     }
 
     private Expr argument(SqlNode node) {
@@ -104,15 +129,24 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
         Expr value = binder.apply(node);
         Expr converted = context.exprs.cast(value, type, context.script.at(node));
         // JSON spells a truth value in lower case.
-        return value.type().kind() == TypeKind.BOOLEAN && type.kind().isString() ? context.call(node, "LOWER", converted) : converted;
+        return value.type().kind() == TypeKind.BOOLEAN && type.kind().isString()
+                ? context.call(node, "LOWER", converted)
+                : converted;
     }
 
     private Expr jsonQuery(SqlCall call) {
         SqlNode returning = call.operandCount() > 5 ? call.getOperandList().get(5) : null;
-        DataType type = returning == null ? DataType.STRING : returned(returning, List.of(DataType.array(DataType.STRING)));
+        DataType type =
+                returning == null ? DataType.STRING : returned(returning, List.of(DataType.array(DataType.STRING)));
         return context.call(
-                call, "JSON_QUERY", operand(call, 0), operand(call, 1), keyword(call, 2, "WITHOUT_ARRAY"),
-                keyword(call, 3, "NULL"), keyword(call, 4, "NULL"), Expr.Literal.of(null, type));
+                call,
+                "JSON_QUERY",
+                operand(call, 0),
+                operand(call, 1),
+                keyword(call, 2, "WITHOUT_ARRAY"),
+                keyword(call, 3, "NULL"),
+                keyword(call, 4, "NULL"),
+                Expr.Literal.of(null, type));
     }
 
     private DataType returned(SqlNode spec, List<DataType> besidesString) {
@@ -126,7 +160,9 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
                 ErrorCode.TYPE_MISMATCH,
                 spec,
                 "this function cannot return " + type,
-                besidesString.stream().map(DataType::toString).collect(joining(", ", "it returns STRING, ", "; CAST the result")));
+                besidesString.stream()
+                        .map(DataType::toString)
+                        .collect(joining(", ", "it returns STRING, ", "; CAST the result")));
     }
 
     private Expr jsonObject(SqlCall call) {
@@ -138,7 +174,8 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
             members.put(name, asJson(call.operand(i + 1)));
         }
         List<Expr> arguments = new ArrayList<>(List.of(keyword(call, 0, "NULL_ON_NULL")));
-        members.forEach((name, value) -> arguments.addAll(List.of(context.call(call, "JSON_STRING", word(name)), value)));
+        members.forEach(
+                (name, value) -> arguments.addAll(List.of(context.call(call, "JSON_STRING", word(name)), value)));
         return members.isEmpty() ? Expr.Literal.of("{}", DataType.STRING) : apply(call, "JSON_OBJECT", arguments);
     }
 
@@ -150,7 +187,8 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
 
     /** What a function has just built as JSON is not quoted again. */
     private Expr asJson(SqlNode node) {
-        if (node instanceof SqlCall call && GIVING_JSON.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))) {
+        if (node instanceof SqlCall call
+                && GIVING_JSON.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))) {
             return call.getOperator().getName().equalsIgnoreCase("JSON") ? plain(call, "JSON") : binder.apply(call);
         }
         return context.call(node, "JSON_STRING", binder.apply(node));

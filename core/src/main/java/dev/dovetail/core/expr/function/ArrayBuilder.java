@@ -1,14 +1,15 @@
 package dev.dovetail.core.expr.function;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Nested;
+import dev.dovetail.core.expr.runtime.Workspace;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Bytes;
-import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.row.Elements;
-import dev.dovetail.core.expr.runtime.Nested;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.row.Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.expr.runtime.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the elements of an ARRAY, or the keys and values of a MAP in turn. */
 public final class ArrayBuilder implements Workspace {

@@ -13,42 +13,57 @@ import static dev.dovetail.core.expr.function.Result.INT;
 import static dev.dovetail.core.expr.function.Result.LIKE_FIRST;
 import static dev.dovetail.core.expr.function.Result.TEXT;
 import static dev.dovetail.core.expr.function.Result.TRUTH;
-import java.util.Arrays;
-import dev.dovetail.core.row.ByteWriter;
+
 import dev.dovetail.core.expr.runtime.CallSite;
-import java.util.Comparator;
 import dev.dovetail.core.expr.runtime.Comparisons;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.row.Elements;
 import dev.dovetail.core.expr.runtime.Nested;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Elements;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import java.util.Arrays;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that search, combine and reorder arrays. Here a NULL element equals a NULL. */
 public final class ArrayFunctions {
     private ArrayFunctions() {}
 
-    @SqlFunction(takes = {ARRAY_OF_T, T}, gives = TRUTH, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, T},
+            gives = TRUTH,
+            takesNullFrom = 1)
     public static boolean arrayContains(ArrayBuilder work, Slice array, @Nullable Slice sought) {
         return work.indexOf(array, sought) >= 0;
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, T}, gives = INT)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, T},
+            gives = INT)
     public static long arrayPosition(ArrayBuilder work, Slice array, Slice sought) {
         return work.indexOf(array, sought) + 1L;
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, T}, gives = LIKE_FIRST, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, T},
+            gives = LIKE_FIRST,
+            takesNullFrom = 1)
     public static Slice arrayAppend(CallSite site, ArrayBuilder result, Slice array, @Nullable Slice element) {
         return result.begin().addAll(array).add(element).finish(site);
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, T}, gives = LIKE_FIRST, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, T},
+            gives = LIKE_FIRST,
+            takesNullFrom = 1)
     public static Slice arrayPrepend(CallSite site, ArrayBuilder result, Slice array, @Nullable Slice element) {
         return result.begin().add(element).addAll(array).finish(site);
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, T}, gives = LIKE_FIRST, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, T},
+            gives = LIKE_FIRST,
+            takesNullFrom = 1)
     public static Slice arrayRemove(CallSite site, ArrayBuilder result, Slice array, @Nullable Slice unwanted) {
         result.begin();
         for (int i = 0; i < Elements.count(array); i++) {
@@ -77,7 +92,9 @@ public final class ArrayFunctions {
         return addNew(result.begin(), array).finish(site);
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, ARRAY_OF_T}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, ARRAY_OF_T},
+            gives = LIKE_FIRST)
     public static Slice arrayUnion(CallSite site, ArrayBuilder result, Slice first, Slice second) {
         return addNew(addNew(result.begin(), first), second).finish(site);
     }
@@ -89,12 +106,16 @@ public final class ArrayFunctions {
         return result;
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, ARRAY_OF_T}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, ARRAY_OF_T},
+            gives = LIKE_FIRST)
     public static Slice arrayExcept(CallSite site, ArrayBuilder result, Slice first, Slice second) {
         return sift(site, result, first, second, false);
     }
 
-    @SqlFunction(takes = {ARRAY_OF_T, ARRAY_OF_T}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ARRAY_OF_T, ARRAY_OF_T},
+            gives = LIKE_FIRST)
     public static Slice arrayIntersect(CallSite site, ArrayBuilder result, Slice first, Slice second) {
         return sift(site, result, first, second, true);
     }
@@ -119,13 +140,17 @@ public final class ArrayFunctions {
         return result.finish(site);
     }
 
-    @SqlFunction(takes = {ARRAY, INTEGER}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ARRAY, INTEGER},
+            gives = LIKE_FIRST)
     public static Slice arraySlice(CallSite site, ArrayBuilder result, Slice array, long first) {
         return arraySlice(site, result, array, first, Elements.count(array));
     }
 
     /** Both ends are included. Position 0 is taken as 1, and a negative one counts from the end. */
-    @SqlFunction(takes = {ARRAY, INTEGER, INTEGER}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ARRAY, INTEGER, INTEGER},
+            gives = LIKE_FIRST)
     public static Slice arraySlice(CallSite site, ArrayBuilder result, Slice array, long first, long last) {
         int count = Elements.count(array);
         // Flink also takes the position just before the first as 1.
@@ -146,12 +171,16 @@ public final class ArrayFunctions {
         return arraySort(site, array, true, true);
     }
 
-    @SqlFunction(takes = {ORDERED_ARRAY, BOOLEAN}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ORDERED_ARRAY, BOOLEAN},
+            gives = LIKE_FIRST)
     public static Slice arraySort(CallSite site, Slice array, boolean ascending) {
         return arraySort(site, array, ascending, ascending);
     }
 
-    @SqlFunction(takes = {ORDERED_ARRAY, BOOLEAN, BOOLEAN}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {ORDERED_ARRAY, BOOLEAN, BOOLEAN},
+            gives = LIKE_FIRST)
     public static Slice arraySort(CallSite site, Slice array, boolean ascending, boolean nullsFirst) {
         @Nullable Slice[] elements = new Slice[Elements.count(array)];
         for (int i = 0; i < elements.length; i++) {
@@ -184,12 +213,16 @@ public final class ArrayFunctions {
         return best;
     }
 
-    @SqlFunction(takes = {STRING_ARRAY, STRING}, gives = TEXT)
+    @SqlFunction(
+            takes = {STRING_ARRAY, STRING},
+            gives = TEXT)
     public static Slice arrayJoin(CallSite site, ArrayBuilder work, Slice array, Slice separator) {
         return join(site, work, array, separator, null);
     }
 
-    @SqlFunction(takes = {STRING_ARRAY, STRING, STRING}, gives = TEXT)
+    @SqlFunction(
+            takes = {STRING_ARRAY, STRING, STRING},
+            gives = TEXT)
     public static Slice arrayJoin(CallSite site, ArrayBuilder work, Slice array, Slice separator, Slice forNull) {
         return join(site, work, array, separator, forNull);
     }

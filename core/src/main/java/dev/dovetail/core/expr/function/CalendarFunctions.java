@@ -8,24 +8,28 @@ import static dev.dovetail.core.expr.function.Operand.TEMPORAL;
 import static dev.dovetail.core.expr.function.Operand.TIMESTAMP_LTZ;
 import static dev.dovetail.core.expr.function.Result.BIGINT;
 import static dev.dovetail.core.expr.function.Result.INT;
+
 import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.type.DataType;
-import java.time.Instant;
 import dev.dovetail.core.expr.runtime.Representations;
-import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.expr.runtime.Times;
-import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
+import java.time.Instant;
+import java.time.temporal.ChronoField;
 
 /** Functions that take times apart or measure between them. */
 public final class CalendarFunctions {
     private CalendarFunctions() {}
 
-    @SqlFunction(takes = {STRING, TEMPORAL}, gives = BIGINT)
+    @SqlFunction(
+            takes = {STRING, TEMPORAL},
+            gives = BIGINT)
     public static long extract(CallSite site, TimePart part, Slice time, ZoneOffsets zone) {
         DataType type = site.argumentType(1);
         if (part == TimePart.NANOSECOND && type.isWide()) {
-            return Representations.readInstant(time, type).getNano();
+            return Representations.readInstant(time, type).getLong(ChronoField.NANO_OF_SECOND);
         }
         long micros = micros(time, type);
         return part.of(type.kind() == TypeKind.TIMESTAMP_LTZ ? Times.toLocal(micros, zone) : micros);
@@ -35,11 +39,15 @@ public final class CalendarFunctions {
         return switch (type.kind()) {
             case DATE -> Representations.readLong(time) * Times.MICROS_PER_DAY;
             case TIME -> Representations.readLong(time) * Times.MICROS_PER_MILLI;
-            default -> type.isWide() ? Times.compact(Representations.readInstant(time, type)) : Representations.readLong(time);
+            default ->
+                type.isWide() ? Times.compact(Representations.readInstant(time, type)) : Representations.readLong(time);
         };
     }
 
-    @SqlFunction(takes = {STRING, INTERVAL}, gives = BIGINT, canFail = true)
+    @SqlFunction(
+            takes = {STRING, INTERVAL},
+            gives = BIGINT,
+            canFail = true)
     public static long extract(CallSite site, TimePart part, long length) {
         boolean months = site.argumentType(1).kind() == TypeKind.INTERVAL_YEAR_MONTH;
         if ((months ? part.months() : part.millis()) == 0) {
@@ -106,13 +114,17 @@ public final class CalendarFunctions {
         return TimePart.SECOND.of(micros);
     }
 
-    @SqlFunction(takes = {STRING, LOCAL_TIME, LOCAL_TIME}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, LOCAL_TIME, LOCAL_TIME},
+            gives = INT)
     public static long timestampdiff(TimeSpan unit, long from, long to) {
         return unit.between(from, to);
     }
 
     /** A change of the clocks between two instants does not count. */
-    @SqlFunction(takes = {STRING, TIMESTAMP_LTZ, TIMESTAMP_LTZ}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, TIMESTAMP_LTZ, TIMESTAMP_LTZ},
+            gives = INT)
     public static long timestampdiff(TimeSpan unit, Instant from, Instant to) {
         return unit.between(Times.compact(from), Times.compact(to));
     }

@@ -1,23 +1,21 @@
 package dev.dovetail.core.expr.function;
 
-import java.time.ZoneOffset;
-
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Prepared;
+import dev.dovetail.core.expr.runtime.Representations;
+import dev.dovetail.core.expr.runtime.Times;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.row.Slice;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.expr.runtime.Prepared;
-import dev.dovetail.core.expr.runtime.Representations;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.runtime.Times;
-import java.time.ZoneId;
-import dev.dovetail.core.expr.runtime.ZoneOffsets;
-
-import java.text.ParsePosition;
-import java.text.SimpleDateFormat;
-import java.util.Date;
 import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern of SimpleDateFormat, which reads leniently: it ignores trailing text, and February 30 is in March. */
 public final class ClassicFormat implements Prepared {
@@ -50,7 +48,8 @@ public final class ClassicFormat implements Prepared {
                 return digits.write(site, local);
             }
         }
-        return Representations.toBytes(site, in(zone == null ? ZoneOffset.UTC : zone.zone()).format(seconds * 1000));
+        return Representations.toBytes(
+                site, in(zone == null ? ZoneOffset.UTC : zone.zone()).format(seconds * 1000));
     }
 
     /** Milliseconds since 1970, or {@link #UNREADABLE}. */

@@ -11,13 +11,14 @@ import static dev.dovetail.core.expr.function.Result.KEYS;
 import static dev.dovetail.core.expr.function.Result.LIKE_FIRST;
 import static dev.dovetail.core.expr.function.Result.MAP_OF_BOTH;
 import static dev.dovetail.core.expr.function.Result.VALUES;
+
 import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.row.Elements;
 import dev.dovetail.core.expr.runtime.Nested;
-import org.jspecify.annotations.Nullable;
+import dev.dovetail.core.row.Elements;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
 import dev.dovetail.core.row.Slice;
+import org.jspecify.annotations.Nullable;
 
 /** Functions on maps, and on the size of arrays. */
 public final class CollectionFunctions {
@@ -31,7 +32,9 @@ public final class CollectionFunctions {
     @SqlFunction(takes = ARRAY, gives = ELEMENT, canBeNull = true, canFail = true)
     public static @Nullable Slice element(CallSite site, Slice array) {
         if (Elements.count(array) > 1) {
-            throw site.failure("ELEMENT got an array of " + Elements.count(array) + " elements", "for the first of several, write array[1]");
+            throw site.failure(
+                    "ELEMENT got an array of " + Elements.count(array) + " elements",
+                    "for the first of several, write array[1]");
         }
         return Nested.element(site, array, 1);
     }
@@ -67,10 +70,16 @@ public final class CollectionFunctions {
         return result.finish(site);
     }
 
-    @SqlFunction(takes = {ARRAY, ARRAY}, gives = MAP_OF_BOTH, canFail = true)
+    @SqlFunction(
+            takes = {ARRAY, ARRAY},
+            gives = MAP_OF_BOTH,
+            canFail = true)
     public static Slice mapFromArrays(CallSite site, ArrayBuilder result, Slice keys, Slice values) {
         if (Elements.count(keys) != Elements.count(values)) {
-            throw site.failure("MAP_FROM_ARRAYS got " + Elements.count(keys) + " key(s) and " + Elements.count(values) + " value(s)", null);
+            throw site.failure(
+                    "MAP_FROM_ARRAYS got " + Elements.count(keys) + " key(s) and " + Elements.count(values)
+                            + " value(s)",
+                    null);
         }
         result.begin();
         for (int i = 0; i < Elements.count(keys); i++) {

@@ -7,12 +7,13 @@ import static dev.dovetail.core.expr.function.Operand.TEXT_T;
 import static dev.dovetail.core.expr.function.Result.LIKE_FIRST;
 import static dev.dovetail.core.expr.function.Result.LIKE_LAST;
 import static dev.dovetail.core.expr.function.Result.TRUTH;
+import static java.util.Objects.requireNonNull;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.Comparisons;
+import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
-import static java.util.Objects.requireNonNull;
 
 /** Functions that choose among values or classify one. */
 public final class ConditionalFunctions {
@@ -41,14 +42,18 @@ public final class ConditionalFunctions {
         return best;
     }
 
-    @SqlFunction(takes = {INTEGER, TEXT_T}, gives = LIKE_LAST, canBeNull = true)
+    @SqlFunction(
+            takes = {INTEGER, TEXT_T},
+            gives = LIKE_LAST,
+            canBeNull = true)
     public static @Nullable Slice elt(long position, @Nullable Slice[] values) {
         return position < 1 || position > values.length ? null : values[(int) position - 1];
     }
 
     @SqlFunction(takes = ANY, gives = TRUTH, takesNullFrom = 0)
     public static boolean isAlpha(CallSite site, @Nullable Slice value) {
-        return hasText(site, value) && requireNonNull(value).decodeUtf8().chars().allMatch(Character::isLetter);
+        return hasText(site, value)
+                && requireNonNull(value).decodeUtf8().chars().allMatch(Character::isLetter);
     }
 
     @SqlFunction(takes = ANY, gives = TRUTH, takesNullFrom = 0)
@@ -79,6 +84,8 @@ public final class ConditionalFunctions {
     }
 
     private static boolean hasText(CallSite site, @Nullable Slice value) {
-        return value != null && value.length() > 0 && site.argumentType(0).kind().isString();
+        return value != null
+                && value.length() > 0
+                && site.argumentType(0).kind().isString();
     }
 }

@@ -1,14 +1,13 @@
 package dev.dovetail.core.expr.function;
 
 import dev.dovetail.core.expr.runtime.CallSite;
-import java.util.HashMap;
-import java.util.Map;
-import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.expr.runtime.Workspace;
-
+import dev.dovetail.core.row.Slice;
 import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The hash algorithms that one mapper has used. */
 public final class Digests implements Workspace {
@@ -24,7 +23,8 @@ public final class Digests implements Workspace {
                 byName.put(algorithm, digest);
             }
             digest.update(text.array(), text.offset(), text.length());
-            return EncodingFunctions.inHex(site, view.wrap(hash, 0, digest.digest(hash, 0, hash.length)), "0123456789abcdef");
+            return EncodingFunctions.inHex(
+                    site, view.wrap(hash, 0, digest.digest(hash, 0, hash.length)), "0123456789abcdef");
         } catch (NoSuchAlgorithmException | DigestException e) {
             throw site.failure("this Java cannot compute " + algorithm, null).causedBy(e);
         }

@@ -1,14 +1,15 @@
 package dev.dovetail.core.expr.function;
 
-import java.util.ArrayList;
-import dev.dovetail.core.row.ByteWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Times;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Slice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.runtime.Times;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes times without allocating, for the patterns that mean the same in both of Java's pattern languages. */
 final class DigitFormat {

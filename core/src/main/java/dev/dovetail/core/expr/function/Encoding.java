@@ -2,7 +2,6 @@ package dev.dovetail.core.expr.function;
 
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.runtime.Prepared;
-
 import java.nio.charset.Charset;
 
 /** A character set that an argument names. */

@@ -8,22 +8,22 @@ import static dev.dovetail.core.expr.function.Operand.TEXT_T;
 import static dev.dovetail.core.expr.function.Result.BYTES;
 import static dev.dovetail.core.expr.function.Result.INT;
 import static dev.dovetail.core.expr.function.Result.TEXT;
-import dev.dovetail.core.row.ByteWriter;
-import dev.dovetail.core.expr.runtime.CallSite;
-import java.util.HexFormat;
-import java.util.Locale;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.row.Values;
 
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.IllegalFormatException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that spell values in another way, or read them back. */
 public final class EncodingFunctions {
@@ -83,16 +83,21 @@ public final class EncodingFunctions {
         try {
             return new String(Base64.getDecoder().decode(text.toByteArray()), UTF_8);
         } catch (IllegalArgumentException e) {
-            throw site.failure(Messages.quote(text.decodeUtf8()) + " is not base64", null).causedBy(e);
+            throw site.failure(Messages.quote(text.decodeUtf8()) + " is not base64", null)
+                    .causedBy(e);
         }
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = BYTES)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = BYTES)
     public static Slice encode(String text, Encoding encoding) {
         return Slice.of(text.getBytes(encoding.charset()));
     }
 
-    @SqlFunction(takes = {BINARY, STRING}, gives = TEXT)
+    @SqlFunction(
+            takes = {BINARY, STRING},
+            gives = TEXT)
     public static String decode(Slice bytes, Encoding encoding) {
         return new String(bytes.array(), bytes.offset(), bytes.length(), encoding.charset());
     }
@@ -112,7 +117,10 @@ public final class EncodingFunctions {
     }
 
     /** URI would refuse the spaces and bars that real addresses have, and Flink accepts. */
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable String parseUrl(String text, String part) {
         try {
             URL url = new URL(text);
@@ -132,7 +140,10 @@ public final class EncodingFunctions {
         }
     }
 
-    @SqlFunction(takes = {STRING, STRING, STRING}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING, STRING},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable String parseUrl(String text, String part, String key) {
         String query = part.equals("QUERY") ? parseUrl(text, part) : null;
         int found = query == null ? -1 : ("&" + query).indexOf("&" + key + "=");
@@ -149,7 +160,10 @@ public final class EncodingFunctions {
         return printf(site, format, new Slice[0]);
     }
 
-    @SqlFunction(takes = {STRING, ANY}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, ANY},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable String printf(CallSite site, String format, @Nullable Slice[] values) {
         @Nullable Object[] arguments = new Object[values.length];
         for (int i = 0; i < values.length; i++) {

@@ -4,6 +4,7 @@ import static dev.dovetail.core.expr.function.Operand.INTEGER;
 import static dev.dovetail.core.expr.function.Operand.TEXT_T;
 import static dev.dovetail.core.expr.function.Result.FIXED_TEXT;
 import static dev.dovetail.core.expr.function.Result.TEXT;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.row.Slice;
 
@@ -41,7 +42,11 @@ public final class HashFunctions {
         return digests.inHex(site, "SHA-512", text);
     }
 
-    @SqlFunction(takes = {TEXT_T, INTEGER}, gives = TEXT, length = 128, canFail = true)
+    @SqlFunction(
+            takes = {TEXT_T, INTEGER},
+            gives = TEXT,
+            length = 128,
+            canFail = true)
     public static Slice sha2(CallSite site, Digests digests, Slice text, long bits) {
         if (bits == 224) {
             return sha224(site, digests, text);

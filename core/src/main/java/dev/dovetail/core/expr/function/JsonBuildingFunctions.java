@@ -3,20 +3,21 @@ package dev.dovetail.core.expr.function;
 import static dev.dovetail.core.expr.function.Operand.ANY;
 import static dev.dovetail.core.expr.function.Operand.STRING;
 import static dev.dovetail.core.expr.function.Result.TEXT;
-import dev.dovetail.core.row.ByteWriter;
-import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.type.DataType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.json.JsonDocument;
 import dev.dovetail.core.expr.json.JsonStrings;
 import dev.dovetail.core.expr.json.JsonWriting;
+import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.Keyword;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.expr.runtime.Printing;
 import dev.dovetail.core.expr.runtime.Representations;
+import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import dev.dovetail.core.type.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that make JSON text. The parts of an array or an object arrive as JSON text already. */
 public final class JsonBuildingFunctions {
@@ -51,7 +52,10 @@ public final class JsonBuildingFunctions {
         throw site.failure(Messages.quote(json.decodeUtf8()) + " is not JSON", "test it with IS JSON first");
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TEXT,
+            takesNullFrom = 1)
     public static Slice jsonArray(CallSite site, Nulls nulls, @Nullable Slice[] elements) {
         ByteWriter out = site.begin();
         out.writeByte('[');
@@ -66,7 +70,10 @@ public final class JsonBuildingFunctions {
     }
 
     /** Quoted names and their values, in turn and in the order to write. */
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TEXT,
+            takesNullFrom = 1)
     public static Slice jsonObject(CallSite site, Nulls nulls, @Nullable Slice[] members) {
         ByteWriter out = site.begin();
         out.writeByte('{');
@@ -91,8 +98,11 @@ public final class JsonBuildingFunctions {
     /** Text that is no JSON string stays as it is. */
     @SqlFunction(takes = STRING, gives = TEXT)
     public static Slice jsonUnquote(CallSite site, JsonDocument document, Slice text) {
-        boolean quoted = text.length() >= 2 && text.array()[text.offset()] == '"' && text.array()[text.end() - 1] == '"';
-        return quoted && document.load(text) && JsonStrings.unescape(site.part(text, text.offset() + 1, text.end() - 1), site.begin())
+        boolean quoted =
+                text.length() >= 2 && text.array()[text.offset()] == '"' && text.array()[text.end() - 1] == '"';
+        return quoted
+                        && document.load(text)
+                        && JsonStrings.unescape(site.part(text, text.offset() + 1, text.end() - 1), site.begin())
                 ? site.finish()
                 : text;
     }

@@ -5,22 +5,22 @@ import static dev.dovetail.core.expr.function.Operand.STRING;
 import static dev.dovetail.core.expr.function.Operand.T;
 import static dev.dovetail.core.expr.function.Result.LIKE_LAST;
 import static dev.dovetail.core.expr.function.Result.TRUTH;
-import dev.dovetail.core.row.ByteWriter;
-import dev.dovetail.core.expr.runtime.CallSite;
+
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.expr.json.JsonDocument;
 import dev.dovetail.core.expr.json.JsonPath;
+import dev.dovetail.core.expr.json.JsonPath.Outcome;
 import dev.dovetail.core.expr.json.JsonWriting;
+import dev.dovetail.core.expr.json.Selection;
+import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.Keyword;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.expr.runtime.Parsing;
 import dev.dovetail.core.expr.runtime.Representations;
-import dev.dovetail.core.expr.json.Selection;
+import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.core.error.UserException;
-
-import dev.dovetail.core.expr.json.JsonPath.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that look into JSON text. */
 public final class JsonFunctions {
@@ -61,18 +61,27 @@ public final class JsonFunctions {
 
     private JsonFunctions() {}
 
-    @SqlFunction(takes = {STRING, STRING}, gives = TRUTH, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TRUTH,
+            takesNullFrom = 1)
     public static boolean isJson(JsonDocument document, Shape shape, @Nullable Slice json) {
-        return json != null && document.load(json) && switch (shape) {
-            case VALUE -> true;
-            case SCALAR -> document.isScalar(JsonDocument.ROOT);
-            case ARRAY -> document.isArray(JsonDocument.ROOT);
-            case OBJECT -> document.isObject(JsonDocument.ROOT);
-        };
+        return json != null
+                && document.load(json)
+                && switch (shape) {
+                    case VALUE -> true;
+                    case SCALAR -> document.isScalar(JsonDocument.ROOT);
+                    case ARRAY -> document.isArray(JsonDocument.ROOT);
+                    case OBJECT -> document.isObject(JsonDocument.ROOT);
+                };
     }
 
-    @SqlFunction(takes = {STRING, STRING, STRING}, gives = TRUTH, canBeNull = true)
-    public static boolean jsonExists(CallSite site, JsonDocument document, Slice json, JsonPath path, Fallback onError) {
+    @SqlFunction(
+            takes = {STRING, STRING, STRING},
+            gives = TRUTH,
+            canBeNull = true)
+    public static boolean jsonExists(
+            CallSite site, JsonDocument document, Slice json, JsonPath path, Fallback onError) {
         Outcome outcome = path.select(document, json);
         if (outcome != Outcome.ERROR) {
             return outcome != Outcome.EMPTY;
@@ -85,10 +94,20 @@ public final class JsonFunctions {
     }
 
     /** The two defaults have the type to return, and are NULL unless their clause says DEFAULT. */
-    @SqlFunction(takes = {STRING, STRING, STRING, STRING, T, T}, gives = LIKE_LAST, takesNullFrom = 4, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING, STRING, STRING, T, T},
+            gives = LIKE_LAST,
+            takesNullFrom = 4,
+            canBeNull = true)
     public static @Nullable Slice jsonValue(
-            CallSite site, JsonDocument document, Slice json, JsonPath path, Fallback onEmpty, Fallback onError,
-            @Nullable Slice ifEmpty, @Nullable Slice ifError) {
+            CallSite site,
+            JsonDocument document,
+            Slice json,
+            JsonPath path,
+            Fallback onEmpty,
+            Fallback onError,
+            @Nullable Slice ifEmpty,
+            @Nullable Slice ifError) {
         Outcome outcome = path.select(document, json);
         if (outcome == Outcome.VALUE && document.isScalar(path.reached().get(0))) {
             JsonWriting.text(document, path.reached().get(0), site.begin());
@@ -121,19 +140,32 @@ public final class JsonFunctions {
     }
 
     /** The last argument is a NULL of the type to return: a string, or an array of strings. */
-    @SqlFunction(takes = {STRING, STRING, STRING, STRING, STRING, ANY}, gives = LIKE_LAST, takesNullFrom = 5, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING, STRING, STRING, STRING, ANY},
+            gives = LIKE_LAST,
+            takesNullFrom = 5,
+            canBeNull = true)
     public static @Nullable Slice jsonQuery(
-            CallSite site, JsonDocument document, ArrayBuilder elements, Slice json, JsonPath path, Wrapper wrapper,
-            Fallback onEmpty, Fallback onError, @Nullable Slice none) {
+            CallSite site,
+            JsonDocument document,
+            ArrayBuilder elements,
+            Slice json,
+            JsonPath path,
+            Wrapper wrapper,
+            Fallback onEmpty,
+            Fallback onError,
+            @Nullable Slice none) {
         Outcome outcome = path.select(document, json);
         boolean asArray = site.type().kind() == TypeKind.ARRAY;
         if (outcome == Outcome.VALUE || outcome == Outcome.LIST) {
             boolean list = outcome == Outcome.LIST;
             boolean array = list || document.isArray(path.reached().get(0));
-            boolean wrap = wrapper == Wrapper.WITH_UNCONDITIONAL_ARRAY || (wrapper == Wrapper.WITH_CONDITIONAL_ARRAY && !array);
+            boolean wrap = wrapper == Wrapper.WITH_UNCONDITIONAL_ARRAY
+                    || (wrapper == Wrapper.WITH_CONDITIONAL_ARRAY && !array);
             if (asArray && (wrap || array)) {
                 return toArray(site, document, elements.begin(), path, list, wrap);
-            } else if (!asArray && (wrap || list || !document.isScalar(path.reached().get(0)))) {
+            } else if (!asArray
+                    && (wrap || list || !document.isScalar(path.reached().get(0)))) {
                 return toText(site, document, path.reached(), (list ? 1 : 0) + (wrap ? 1 : 0));
             }
             outcome = path.miss();
@@ -161,7 +193,8 @@ public final class JsonFunctions {
         return site.finish();
     }
 
-    private static Slice toArray(CallSite site, JsonDocument document, ArrayBuilder elements, JsonPath path, boolean list, boolean wrap) {
+    private static Slice toArray(
+            CallSite site, JsonDocument document, ArrayBuilder elements, JsonPath path, boolean list, boolean wrap) {
         if (list && wrap) {
             return elements.add(toText(site, document, path.reached(), 1)).finish(site);
         } else if (!list && !wrap) {

@@ -7,6 +7,7 @@ import static dev.dovetail.core.expr.function.Operand.NUMBER;
 import static dev.dovetail.core.expr.function.Operand.SHORT_EXACT;
 import static dev.dovetail.core.expr.function.Result.DOUBLE;
 import static dev.dovetail.core.expr.function.Result.LIKE_FIRST;
+
 import java.math.BigDecimal;
 
 /** Functions on numbers. */
@@ -54,7 +55,9 @@ public final class MathFunctions {
         return Math.E;
     }
 
-    @SqlFunction(takes = {NUMBER, NUMBER}, gives = DOUBLE)
+    @SqlFunction(
+            takes = {NUMBER, NUMBER},
+            gives = DOUBLE)
     public static double power(double base, double exponent) {
         return Math.pow(base, exponent);
     }
@@ -64,12 +67,16 @@ public final class MathFunctions {
         return Math.log(value);
     }
 
-    @SqlFunction(takes = {NUMBER, NUMBER}, gives = DOUBLE)
+    @SqlFunction(
+            takes = {NUMBER, NUMBER},
+            gives = DOUBLE)
     public static double log(double base, double value) {
         return Math.log(value) / Math.log(base);
     }
 
-    @SqlFunction(takes = {NUMBER, NUMBER}, gives = DOUBLE)
+    @SqlFunction(
+            takes = {NUMBER, NUMBER},
+            gives = DOUBLE)
     public static double atan2(double y, double x) {
         return Math.atan2(y, x);
     }

@@ -1,9 +1,9 @@
 package dev.dovetail.core.expr.function;
 
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.expr.runtime.Decimals;
-import java.util.Locale;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
+import java.util.Locale;
 
 /** What a function takes as one argument, the more particular first. */
 public enum Operand {

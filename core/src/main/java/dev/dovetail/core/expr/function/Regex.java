@@ -1,14 +1,13 @@
 package dev.dovetail.core.expr.function;
 
-import dev.dovetail.core.expr.runtime.CallSite;
-import java.util.regex.Matcher;
 import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.dovetail.core.expr.runtime.Prepared;
 import dev.dovetail.core.error.UserException;
-
+import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Prepared;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** A Java regular expression, and its search through one text. */
 public final class Regex implements Prepared {
@@ -24,7 +23,8 @@ public final class Regex implements Prepared {
         try {
             return new Regex(Pattern.compile(text));
         } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException(Messages.quote(text) + " is not a regular expression: " + Messages.quote(e.getDescription()), e);
+            throw new IllegalArgumentException(
+                    Messages.quote(text) + " is not a regular expression: " + Messages.quote(e.getDescription()), e);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.dovetail.core.expr.function;
 
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.plan.Expr;
-import java.util.List;
+import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
+import java.util.List;
 
 /** The type of a function's result. */
 public enum Result {
@@ -38,7 +38,8 @@ public enum Result {
 
     public DataType type(List<Expr> arguments, int length) {
         DataType first = arguments.isEmpty() ? DataType.NULL : arguments.get(0).type();
-        DataType second = arguments.size() < 2 ? DataType.NULL : arguments.get(1).type();
+        DataType second =
+                arguments.size() < 2 ? DataType.NULL : arguments.get(1).type();
         return switch (this) {
             case TEXT -> DataType.of(TypeKind.VARCHAR, length);
             case FIXED_TEXT -> DataType.of(TypeKind.CHAR, length);

@@ -9,13 +9,14 @@ import static dev.dovetail.core.expr.function.Operand.TEMPORAL;
 import static dev.dovetail.core.expr.function.Result.LIKE_FIRST;
 import static dev.dovetail.core.expr.function.Result.ROUNDED;
 import static dev.dovetail.core.expr.function.Result.WHOLE;
-import java.math.BigDecimal;
+
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.expr.runtime.Decimals;
-import java.math.RoundingMode;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.TypeKind;
-import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Functions that round numbers and times. */
 public final class RoundingFunctions {
@@ -39,7 +40,9 @@ public final class RoundingFunctions {
         return Math.floor(value);
     }
 
-    @SqlFunction(takes = {TEMPORAL, STRING}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {TEMPORAL, STRING},
+            gives = LIKE_FIRST)
     public static Slice floor(CallSite site, Slice time, TimeStep step, ZoneOffsets zone) {
         return step.round(site, time, false, zone);
     }
@@ -59,7 +62,9 @@ public final class RoundingFunctions {
         return Math.ceil(value);
     }
 
-    @SqlFunction(takes = {TEMPORAL, STRING}, gives = LIKE_FIRST)
+    @SqlFunction(
+            takes = {TEMPORAL, STRING},
+            gives = LIKE_FIRST)
     public static Slice ceil(CallSite site, Slice time, TimeStep step, ZoneOffsets zone) {
         return step.round(site, time, true, zone);
     }
@@ -69,7 +74,10 @@ public final class RoundingFunctions {
         return round(site, unscaled, 0);
     }
 
-    @SqlFunction(takes = {SHORT_EXACT, INTEGER}, gives = ROUNDED, canBeNull = true)
+    @SqlFunction(
+            takes = {SHORT_EXACT, INTEGER},
+            gives = ROUNDED,
+            canBeNull = true)
     public static long round(CallSite site, long unscaled, long places) {
         return toPlaces(site, unscaled, places, RoundingMode.HALF_UP);
     }
@@ -79,7 +87,10 @@ public final class RoundingFunctions {
         return round(value, 0);
     }
 
-    @SqlFunction(takes = {DECIMAL, INTEGER}, gives = ROUNDED, canBeNull = true)
+    @SqlFunction(
+            takes = {DECIMAL, INTEGER},
+            gives = ROUNDED,
+            canBeNull = true)
     public static BigDecimal round(BigDecimal value, long places) {
         return toPlaces(value, places, RoundingMode.HALF_UP);
     }
@@ -89,7 +100,9 @@ public final class RoundingFunctions {
         return round(value, 0);
     }
 
-    @SqlFunction(takes = {APPROXIMATE, INTEGER}, gives = ROUNDED)
+    @SqlFunction(
+            takes = {APPROXIMATE, INTEGER},
+            gives = ROUNDED)
     public static double round(double value, long places) {
         return toPlaces(value, places, RoundingMode.HALF_UP);
     }
@@ -99,7 +112,9 @@ public final class RoundingFunctions {
         return truncate(site, unscaled, 0);
     }
 
-    @SqlFunction(takes = {SHORT_EXACT, INTEGER}, gives = ROUNDED)
+    @SqlFunction(
+            takes = {SHORT_EXACT, INTEGER},
+            gives = ROUNDED)
     public static long truncate(CallSite site, long unscaled, long places) {
         return toPlaces(site, unscaled, places, RoundingMode.DOWN);
     }
@@ -109,7 +124,9 @@ public final class RoundingFunctions {
         return truncate(value, 0);
     }
 
-    @SqlFunction(takes = {DECIMAL, INTEGER}, gives = ROUNDED)
+    @SqlFunction(
+            takes = {DECIMAL, INTEGER},
+            gives = ROUNDED)
     public static BigDecimal truncate(BigDecimal value, long places) {
         return toPlaces(value, places, RoundingMode.DOWN);
     }
@@ -119,7 +136,9 @@ public final class RoundingFunctions {
         return truncate(value, 0);
     }
 
-    @SqlFunction(takes = {APPROXIMATE, INTEGER}, gives = ROUNDED)
+    @SqlFunction(
+            takes = {APPROXIMATE, INTEGER},
+            gives = ROUNDED)
     public static double truncate(double value, long places) {
         return toPlaces(value, places, RoundingMode.DOWN);
     }
@@ -143,7 +162,9 @@ public final class RoundingFunctions {
 
     /** Rounds the digits that the number prints as, so that 1.005 rounds up. */
     private static double toPlaces(double value, long places, RoundingMode mode) {
-        return Double.isFinite(value) ? toPlaces(BigDecimal.valueOf(value), places, mode).doubleValue() : value;
+        return Double.isFinite(value)
+                ? toPlaces(BigDecimal.valueOf(value), places, mode).doubleValue()
+                : value;
     }
 
     private static int bounded(long places) {

@@ -1,12 +1,11 @@
 package dev.dovetail.core.expr.function;
 
-import java.util.Map;
 import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.dovetail.core.expr.runtime.Prepared;
-
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** The pattern of SIMILAR TO. */
 public record SimilarPattern(Regex regex) implements Prepared {
@@ -42,7 +41,8 @@ public record SimilarPattern(Regex regex) implements Prepared {
                 regex.append(CLASSES.get(name));
             } else if (next == escape) {
                 if (at == pattern.length()) {
-                    throw new IllegalArgumentException("the pattern " + Messages.quote(pattern) + " has a stray escape character");
+                    throw new IllegalArgumentException(
+                            "the pattern " + Messages.quote(pattern) + " has a stray escape character");
                 }
                 regex.append(Pattern.quote(String.valueOf(pattern.charAt(at++))));
             } else {
@@ -59,11 +59,16 @@ public record SimilarPattern(Regex regex) implements Prepared {
         try {
             return new SimilarPattern(new Regex(Pattern.compile(regex.toString())));
         } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException(Messages.quote(pattern) + " is not a pattern of SIMILAR TO: " + Messages.quote(e.getDescription()), e);
+            throw new IllegalArgumentException(
+                    Messages.quote(pattern) + " is not a pattern of SIMILAR TO: " + Messages.quote(e.getDescription()),
+                    e);
         }
     }
 
     private static @Nullable String className(String pattern, int at) {
-        return CLASSES.keySet().stream().filter(name -> pattern.regionMatches(true, at, name, 0, name.length())).findAny().orElse(null);
+        return CLASSES.keySet().stream()
+                .filter(name -> pattern.regionMatches(true, at, name, 0, name.length()))
+                .findAny()
+                .orElse(null);
     }
 }

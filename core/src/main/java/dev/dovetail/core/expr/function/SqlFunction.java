@@ -1,18 +1,17 @@
 package dev.dovetail.core.expr.function;
 
 import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.type.DataType;
-import java.time.InstantSource;
 import dev.dovetail.core.expr.runtime.Keyword;
 import dev.dovetail.core.expr.runtime.Prepared;
 import dev.dovetail.core.expr.runtime.Workspace;
-import java.time.ZoneId;
 import dev.dovetail.core.expr.runtime.ZoneOffsets;
-
+import dev.dovetail.core.type.DataType;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import java.time.InstantSource;
+import java.time.ZoneId;
 
 /**
  * Makes a public static method a SQL function: {@code charLength} is {@code CHAR_LENGTH}. Overloads stand in one class,

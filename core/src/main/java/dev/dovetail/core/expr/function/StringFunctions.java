@@ -67,7 +67,9 @@ public final class StringFunctions {
         return trim(site, text);
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TEXT)
     public static Slice btrim(CallSite site, Slice text, Slice characters) {
         return strip(site, text, characters, true, true);
     }
@@ -121,13 +123,15 @@ public final class StringFunctions {
 
     /** Position 0 is taken as 1, and a negative one counts from the end. */
     @SqlFunction(
-takes = {STRING, INTEGER}, gives = PART_OF_FIRST)
+            takes = {STRING, INTEGER},
+            gives = PART_OF_FIRST)
     public static Slice substring(CallSite site, Slice text, long position) {
         return site.part(text, indexAt(text, position), text.end());
     }
 
     @SqlFunction(
-            takes = {STRING, INTEGER, INTEGER}, gives = PART_OF_FIRST,
+            takes = {STRING, INTEGER, INTEGER},
+            gives = PART_OF_FIRST,
             canBeNull = true)
     public static @Nullable Slice substring(CallSite site, Slice text, long position, long length) {
         int start = indexAt(text, position);
@@ -195,7 +199,10 @@ takes = {STRING, INTEGER}, gives = PART_OF_FIRST)
     }
 
     /** A character that has no counterpart is dropped. A NULL list of characters is an empty one. */
-    @SqlFunction(takes = {STRING, STRING, STRING}, gives = TEXT, takesNullFrom = 1)
+    @SqlFunction(
+            takes = {STRING, STRING, STRING},
+            gives = TEXT,
+            takesNullFrom = 1)
     public static Slice translate(CallSite site, Slice text, @Nullable Slice from, @Nullable Slice to) {
         if (from == null) {
             return text;

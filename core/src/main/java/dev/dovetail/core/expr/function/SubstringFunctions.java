@@ -9,12 +9,13 @@ import static dev.dovetail.core.expr.function.Result.PART_OF_FIRST;
 import static dev.dovetail.core.expr.function.Result.TEXT;
 import static dev.dovetail.core.expr.function.Result.TEXT_ARRAY;
 import static dev.dovetail.core.expr.function.Result.TRUTH;
-import dev.dovetail.core.row.ByteWriter;
-import dev.dovetail.core.expr.runtime.CallSite;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.runtime.Texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Texts;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Slice;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that find, cut and fill parts of strings. Positions count from 1. */
 public final class SubstringFunctions {
@@ -23,29 +24,39 @@ public final class SubstringFunctions {
 
     private SubstringFunctions() {}
 
-    @SqlFunction(takes = {STRING, INTEGER}, gives = PART_OF_FIRST)
+    @SqlFunction(
+            takes = {STRING, INTEGER},
+            gives = PART_OF_FIRST)
     public static Slice left(CallSite site, Slice text, long count) {
         return site.part(text, text.offset(), Texts.skip(text, text.offset(), count));
     }
 
-    @SqlFunction(takes = {STRING, INTEGER}, gives = PART_OF_FIRST)
+    @SqlFunction(
+            takes = {STRING, INTEGER},
+            gives = PART_OF_FIRST)
     public static Slice right(CallSite site, Slice text, long count) {
         long before = Texts.characterCount(text) - Math.max(count, 0);
         return site.part(text, Texts.skip(text, text.offset(), before), text.end());
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = INT)
     public static long instr(Slice text, Slice sought) {
         return locate(sought, text, 1);
     }
 
-    @SqlFunction(takes = {STRING, STRING, INTEGER}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, STRING, INTEGER},
+            gives = INT)
     public static long instr(CallSite site, Slice text, Slice sought, long from) {
         return instr(site, text, sought, from, 1);
     }
 
     /** From a negative position, the search runs backwards. */
-    @SqlFunction(takes = {STRING, STRING, INTEGER, INTEGER}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, STRING, INTEGER, INTEGER},
+            gives = INT)
     public static long instr(CallSite site, Slice text, Slice sought, long from, long occurrence) {
         int length = Texts.characterCount(text);
         long position = from < 0 ? length + from + 2 - Texts.characterCount(sought) : from;
@@ -58,12 +69,16 @@ public final class SubstringFunctions {
         return 0;
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = INT)
     public static long locate(Slice sought, Slice text) {
         return locate(sought, text, 1);
     }
 
-    @SqlFunction(takes = {STRING, STRING, INTEGER}, gives = INT)
+    @SqlFunction(
+            takes = {STRING, STRING, INTEGER},
+            gives = INT)
     public static long locate(Slice sought, Slice text, long from) {
         if (sought.length() == 0) {
             return 1;
@@ -76,17 +91,24 @@ public final class SubstringFunctions {
         return position;
     }
 
-    @SqlFunction(takes = {TEXT_T, TEXT_T}, gives = TRUTH)
+    @SqlFunction(
+            takes = {TEXT_T, TEXT_T},
+            gives = TRUTH)
     public static boolean startswith(Slice text, Slice start) {
         return start.length() <= text.length() && start.sameBytes(text.array(), text.offset(), start.length());
     }
 
-    @SqlFunction(takes = {TEXT_T, TEXT_T}, gives = TRUTH)
+    @SqlFunction(
+            takes = {TEXT_T, TEXT_T},
+            gives = TRUTH)
     public static boolean endswith(Slice text, Slice end) {
         return end.length() <= text.length() && end.sameBytes(text.array(), text.end() - end.length(), end.length());
     }
 
-    @SqlFunction(takes = {STRING, STRING, INTEGER}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING, INTEGER},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable Slice splitIndex(CallSite site, Slice text, Slice separator, long index) {
         int start = text.offset();
         for (long part = 0; part <= index && text.length() > 0; part++) {
@@ -102,13 +124,20 @@ public final class SubstringFunctions {
     }
 
     /** The separator is given by its code. */
-    @SqlFunction(takes = {STRING, INTEGER, INTEGER}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, INTEGER, INTEGER},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable Slice splitIndex(CallSite site, Slice text, long code, long index) {
-        return code < 1 || code > 255 ? null : splitIndex(site, text, Slice.of(Character.toString((int) code).getBytes(UTF_8)), index);
+        return code < 1 || code > 255
+                ? null
+                : splitIndex(site, text, Slice.of(Character.toString((int) code).getBytes(UTF_8)), index);
     }
 
     /** An empty separator stands between any two characters. */
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT_ARRAY)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TEXT_ARRAY)
     public static Slice split(CallSite site, ArrayBuilder parts, Slice text, Slice separator) {
         parts.begin();
         int start = text.offset();
@@ -135,13 +164,17 @@ public final class SubstringFunctions {
         return -1;
     }
 
-    @SqlFunction(takes = {STRING, STRING, INTEGER}, gives = PART_OF_BOTH)
+    @SqlFunction(
+            takes = {STRING, STRING, INTEGER},
+            gives = PART_OF_BOTH)
     public static String overlay(String text, String replacement, long position) {
         return overlay(text, replacement, position, replacement.length());
     }
 
     /** As in Flink, this counts UTF-16 units, and a length below 1 replaces all the rest. */
-    @SqlFunction(takes = {STRING, STRING, INTEGER, INTEGER}, gives = PART_OF_BOTH)
+    @SqlFunction(
+            takes = {STRING, STRING, INTEGER, INTEGER},
+            gives = PART_OF_BOTH)
     public static String overlay(String text, String replacement, long position, long length) {
         if (position < 1 || position > text.length()) {
             return text;
@@ -151,12 +184,18 @@ public final class SubstringFunctions {
         return text.substring(0, start) + replacement + rest;
     }
 
-    @SqlFunction(takes = {STRING, INTEGER, STRING}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, INTEGER, STRING},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable Slice lpad(CallSite site, Slice text, long length, Slice filler) {
         return pad(site, text, length, filler, true);
     }
 
-    @SqlFunction(takes = {STRING, INTEGER, STRING}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, INTEGER, STRING},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable Slice rpad(CallSite site, Slice text, long length, Slice filler) {
         return pad(site, text, length, filler, false);
     }
@@ -197,7 +236,9 @@ public final class SubstringFunctions {
         return Texts.continuesCharacter(first) ? 0 : (first & 0xF8) == 0xF0 ? 2 : 1;
     }
 
-    @SqlFunction(takes = {STRING, INTEGER}, gives = TEXT)
+    @SqlFunction(
+            takes = {STRING, INTEGER},
+            gives = TEXT)
     public static Slice repeat(CallSite site, Slice text, long count) {
         long times = text.length() == 0 ? 0 : Math.max(Math.min(count, LONGEST_RESULT + 1), 0);
         requireModest(site, times * text.length());

@@ -1,22 +1,21 @@
 package dev.dovetail.core.expr.function;
 
+import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Prepared;
+import dev.dovetail.core.expr.runtime.Representations;
+import dev.dovetail.core.expr.runtime.Times;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.row.Slice;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.Locale;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.expr.runtime.Prepared;
-import dev.dovetail.core.expr.runtime.Representations;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.runtime.Times;
 import java.time.ZoneOffset;
-import dev.dovetail.core.expr.runtime.ZoneOffsets;
-
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A pattern of DateTimeFormatter. */
 public final class TimeFormat implements Prepared {
@@ -39,7 +38,8 @@ public final class TimeFormat implements Prepared {
     }
 
     static String problem(String pattern, RuntimeException cause) {
-        return "cannot use the time format " + Messages.quote(pattern) + ": " + Messages.quote(String.valueOf(cause.getMessage()));
+        return "cannot use the time format " + Messages.quote(pattern) + ": "
+                + Messages.quote(String.valueOf(cause.getMessage()));
     }
 
     /** Writes a timestamp without a zone, or one that is shown in the given zone. */
@@ -49,10 +49,12 @@ public final class TimeFormat implements Prepared {
             return digits.write(site, local);
         }
         try {
-            TemporalAccessor shown = zone == null ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : time.atZone(zone.zone());
+            TemporalAccessor shown =
+                    zone == null ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : time.atZone(zone.zone());
             return Representations.toBytes(site, formatter.format(shown));
         } catch (DateTimeException e) {
-            throw site.failure(problem(pattern, e), "write one such as 'yyyy-MM-dd HH:mm:ss'").causedBy(e);
+            throw site.failure(problem(pattern, e), "write one such as 'yyyy-MM-dd HH:mm:ss'")
+                    .causedBy(e);
         }
     }
 

@@ -20,7 +20,8 @@ public enum TimeSpan implements Keyword {
     /** The whole units between two times in microseconds, of which Flink heeds only the milliseconds. */
     long between(long from, long to) {
         if (unit.months() == 0) {
-            return (Math.floorDiv(to, Times.MICROS_PER_MILLI) - Math.floorDiv(from, Times.MICROS_PER_MILLI)) / unit.millis();
+            return (Math.floorDiv(to, Times.MICROS_PER_MILLI) - Math.floorDiv(from, Times.MICROS_PER_MILLI))
+                    / unit.millis();
         }
         long first = Times.dateOf(from);
         long last = Times.dateOf(to);

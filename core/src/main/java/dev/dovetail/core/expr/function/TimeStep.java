@@ -1,14 +1,14 @@
 package dev.dovetail.core.expr.function;
 
 import dev.dovetail.core.expr.runtime.CallSite;
-import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.expr.runtime.Days;
 import dev.dovetail.core.expr.runtime.Keyword;
 import dev.dovetail.core.expr.runtime.Representations;
-import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.expr.runtime.Times;
-import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.TypeKind;
 
 /** What FLOOR and CEIL round a time to. A week starts on Sunday. */
 public enum TimeStep implements Keyword {
@@ -41,11 +41,14 @@ public enum TimeStep implements Keyword {
             long rounded = roundLocal(Representations.readLong(time) * Times.MICROS_PER_MILLI, up);
             return Representations.toBytes(site, Times.timeOf(rounded));
         }
-        long value = type.isWide() ? Times.compact(Representations.readInstant(time, type)) : Representations.readLong(time);
+        long value =
+                type.isWide() ? Times.compact(Representations.readInstant(time, type)) : Representations.readLong(time);
         long rounded = type.kind() == TypeKind.TIMESTAMP
                 ? roundLocal(value, up)
                 : Times.fromLocal(roundLocal(Times.toLocal(value, zone), up), zone);
-        return type.isWide() ? Representations.toBytes(site, Times.widen(rounded)) : Representations.toBytes(site, rounded);
+        return type.isWide()
+                ? Representations.toBytes(site, Times.widen(rounded))
+                : Representations.toBytes(site, rounded);
     }
 
     /** As in Flink, a step longer than a day looks only at the date, and none looks below milliseconds. */

@@ -12,20 +12,21 @@ import static dev.dovetail.core.expr.function.Result.DATE;
 import static dev.dovetail.core.expr.function.Result.INSTANT_MILLIS;
 import static dev.dovetail.core.expr.function.Result.LOCAL_MILLIS;
 import static dev.dovetail.core.expr.function.Result.TEXT;
-import java.math.BigDecimal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.TimeReader;
+import dev.dovetail.core.expr.runtime.Times;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.row.Slice;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.runtime.TimeReader;
-import dev.dovetail.core.expr.runtime.Times;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import org.jspecify.annotations.Nullable;
 
 /** Functions between times, text and epochs. Which of Java's two pattern languages one speaks is Flink's choice. */
 public final class TimeTextFunctions {
@@ -44,7 +45,10 @@ public final class TimeTextFunctions {
         return date == null ? site.giveNull() : date.toEpochDay();
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = DATE, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = DATE,
+            canBeNull = true)
     public static long toDate(CallSite site, Slice text, ClassicFormat format) {
         long millis = format.read(text, ZoneOffset.UTC);
         return millis == ClassicFormat.UNREADABLE ? site.giveNull() : Math.floorDiv(millis, Times.MILLIS_PER_DAY);
@@ -56,7 +60,10 @@ public final class TimeTextFunctions {
     }
 
     /** Text that does not fit the format is tried without it. */
-    @SqlFunction(takes = {STRING, STRING}, gives = LOCAL_MILLIS, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = LOCAL_MILLIS,
+            canBeNull = true)
     public static @Nullable Instant toTimestamp(CallSite site, Slice text, TimeFormat format) {
         Instant read = format.read(text);
         return read == null ? TimeReader.timestamp(StringFunctions.trim(site, text)) : read;
@@ -72,19 +79,31 @@ public final class TimeTextFunctions {
         return Double.isNaN(millis) ? site.giveNull() : toTimestampLtz(site, (long) millis);
     }
 
-    @SqlFunction(takes = {INTEGER, INTEGER}, gives = INSTANT_MILLIS, canBeNull = true, canFail = true)
+    @SqlFunction(
+            takes = {INTEGER, INTEGER},
+            gives = INSTANT_MILLIS,
+            canBeNull = true,
+            canFail = true)
     public static long toTimestampLtz(CallSite site, long epoch, long precision) {
         long unit = millisPerUnit(site, precision);
         return epoch < FIRST_MILLI || epoch > LAST_MILLI ? site.giveNull() : toTimestampLtz(site, epoch * unit);
     }
 
-    @SqlFunction(takes = {APPROXIMATE, INTEGER}, gives = INSTANT_MILLIS, canBeNull = true, canFail = true)
+    @SqlFunction(
+            takes = {APPROXIMATE, INTEGER},
+            gives = INSTANT_MILLIS,
+            canBeNull = true,
+            canFail = true)
     public static long toTimestampLtz(CallSite site, double epoch, long precision) {
         return toTimestampLtz(site, epoch * (double) millisPerUnit(site, precision));
     }
 
     /** Flink drops a DECIMAL's fraction, though it keeps a DOUBLE's. */
-    @SqlFunction(takes = {DECIMAL, INTEGER}, gives = INSTANT_MILLIS, canBeNull = true, canFail = true)
+    @SqlFunction(
+            takes = {DECIMAL, INTEGER},
+            gives = INSTANT_MILLIS,
+            canBeNull = true,
+            canFail = true)
     public static long toTimestampLtz(CallSite site, BigDecimal epoch, long precision) {
         return toTimestampLtz(site, epoch.toBigInteger().doubleValue(), precision);
     }
@@ -95,15 +114,23 @@ public final class TimeTextFunctions {
         return toTimestamp(text);
     }
 
-    @SqlFunction(takes = {STRING, STRING}, gives = INSTANT_MILLIS, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = INSTANT_MILLIS,
+            canBeNull = true)
     public static @Nullable Instant toTimestampLtz(CallSite site, Slice text, TimeFormat format) {
         return toTimestamp(site, text, format);
     }
 
-    @SqlFunction(takes = {STRING, STRING, STRING}, gives = INSTANT_MILLIS, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING, STRING},
+            gives = INSTANT_MILLIS,
+            canBeNull = true)
     public static @Nullable Instant toTimestampLtz(CallSite site, Slice text, TimeFormat format, Zone zone) {
         Instant local = toTimestamp(site, text, format);
-        return local == null ? null : local.atZone(ZoneOffset.UTC).withZoneSameLocal(zone.id()).toInstant();
+        return local == null
+                ? null
+                : local.atZone(ZoneOffset.UTC).withZoneSameLocal(zone.id()).toInstant();
     }
 
     private static long millisPerUnit(CallSite site, long precision) {
@@ -120,7 +147,9 @@ public final class TimeTextFunctions {
         return defaultFormat(site).write(site, seconds, zone);
     }
 
-    @SqlFunction(takes = {INTEGER, STRING}, gives = TEXT)
+    @SqlFunction(
+            takes = {INTEGER, STRING},
+            gives = TEXT)
     public static Slice fromUnixtime(CallSite site, long seconds, ClassicFormat format, ZoneOffsets zone) {
         return format.write(site, seconds, zone);
     }
@@ -136,7 +165,9 @@ public final class TimeTextFunctions {
     }
 
     /** Flink documents the least BIGINT as the result for text that cannot be read. */
-    @SqlFunction(takes = {STRING, STRING}, gives = BIGINT)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = BIGINT)
     public static long unixTimestamp(CallSite site, Slice text, ClassicFormat format, ZoneId zone) {
         long millis = format.read(text, zone);
         if (millis == ClassicFormat.UNREADABLE) {
@@ -146,29 +177,42 @@ public final class TimeTextFunctions {
         return millis / 1000;
     }
 
-    @SqlFunction(takes = {STRING, STRING, STRING}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING, STRING},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable Slice convertTz(CallSite site, Slice text, Zone.OrUtc from, Zone.OrUtc to) {
         ClassicFormat format = defaultFormat(site);
         long millis = format.read(text, from.offsets().zone());
-        return millis == ClassicFormat.UNREADABLE ? null : format.write(site, Math.floorDiv(millis, 1000), to.offsets());
+        return millis == ClassicFormat.UNREADABLE
+                ? null
+                : format.write(site, Math.floorDiv(millis, 1000), to.offsets());
     }
 
     private static ClassicFormat defaultFormat(CallSite site) {
         return site.prepared(DEFAULT_FORMAT, ClassicFormat.class, ClassicFormat::of);
     }
 
-    @SqlFunction(takes = {TIMESTAMP, STRING}, gives = TEXT, canFail = true)
+    @SqlFunction(
+            takes = {TIMESTAMP, STRING},
+            gives = TEXT,
+            canFail = true)
     public static Slice dateFormat(CallSite site, Instant timestamp, TimeFormat format) {
         return format.write(site, timestamp, null);
     }
 
-    @SqlFunction(takes = {TIMESTAMP_LTZ, STRING}, gives = TEXT)
+    @SqlFunction(
+            takes = {TIMESTAMP_LTZ, STRING},
+            gives = TEXT)
     public static Slice dateFormat(CallSite site, Instant timestamp, TimeFormat format, ZoneOffsets zone) {
         return format.write(site, timestamp, zone);
     }
 
     /** As in Flink, the text must have a time of day, whose fraction is ignored. */
-    @SqlFunction(takes = {STRING, STRING}, gives = TEXT, canBeNull = true)
+    @SqlFunction(
+            takes = {STRING, STRING},
+            gives = TEXT,
+            canBeNull = true)
     public static @Nullable Slice dateFormat(CallSite site, Slice text, ClassicFormat format) {
         long millis = defaultFormat(site).read(text, ZoneOffset.UTC);
         return millis == ClassicFormat.UNREADABLE ? null : format.write(site, Math.floorDiv(millis, 1000), null);

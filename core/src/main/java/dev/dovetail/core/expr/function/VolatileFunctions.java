@@ -8,15 +8,15 @@ import static dev.dovetail.core.expr.function.Result.INSTANT_MILLIS;
 import static dev.dovetail.core.expr.function.Result.INT;
 import static dev.dovetail.core.expr.function.Result.LOCAL_MILLIS;
 import static dev.dovetail.core.expr.function.Result.TIME;
+
 import dev.dovetail.core.expr.runtime.CallSite;
+import dev.dovetail.core.expr.runtime.Representations;
+import dev.dovetail.core.expr.runtime.Times;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import dev.dovetail.core.row.Slice;
 import java.time.InstantSource;
 import java.util.Random;
-import dev.dovetail.core.expr.runtime.Representations;
-import dev.dovetail.core.row.Slice;
-import dev.dovetail.core.expr.runtime.Times;
 import java.util.UUID;
-import dev.dovetail.core.expr.runtime.ZoneOffsets;
-
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Functions that read the clock or draw a random number. */
@@ -63,7 +63,11 @@ public final class VolatileFunctions {
         return ThreadLocalRandom.current().nextInt(checked(site, bound));
     }
 
-    @SqlFunction(takes = {INTEGER, INTEGER}, gives = INT, canFail = true, repeatable = false)
+    @SqlFunction(
+            takes = {INTEGER, INTEGER},
+            gives = INT,
+            canFail = true,
+            repeatable = false)
     public static long randInteger(CallSite site, Slice seed, long bound) {
         return sequence(site, seed).nextInt(checked(site, bound));
     }

@@ -1,11 +1,11 @@
 package dev.dovetail.core.expr.function;
 
-import java.time.DateTimeException;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.expr.runtime.Prepared;
+import dev.dovetail.core.expr.runtime.ZoneOffsets;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import dev.dovetail.core.expr.runtime.ZoneOffsets;
 
 /** A time zone that an argument names. */
 public record Zone(ZoneId id) implements Prepared {

@@ -1,10 +1,11 @@
 package dev.dovetail.core.expr.json;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dovetail.core.expr.runtime.Workspace;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Slice;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.expr.runtime.Workspace;
+import java.util.Arrays;
 
 /**
  * A JSON text and an index of its values. A value is known by its number in the order of the text, in which the root

@@ -1,8 +1,8 @@
 package dev.dovetail.core.expr.json;
 
-import java.util.List;
 import dev.dovetail.core.expr.runtime.Prepared;
 import dev.dovetail.core.row.Slice;
+import java.util.List;
 
 /** A compiled path, and the values that it last reached. */
 public final class JsonPath implements Prepared {

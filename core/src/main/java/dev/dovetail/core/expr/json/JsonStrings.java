@@ -1,8 +1,8 @@
 package dev.dovetail.core.expr.json;
 
 import dev.dovetail.core.row.ByteWriter;
-import java.util.HexFormat;
 import dev.dovetail.core.row.Slice;
+import java.util.HexFormat;
 
 /** The escapes of JSON's strings. */
 public final class JsonStrings {
@@ -45,7 +45,11 @@ public final class JsonStrings {
                         && bytes[next] == '\\'
                         && escapeLength(bytes, next, text.end()) == UNICODE_ESCAPE
                         && Character.isSurrogatePair(unit, (char) unit(bytes, next));
-                writeUtf8(pair ? Character.toCodePoint(unit, (char) unit(bytes, next)) : Character.isSurrogate(unit) ? '?' : unit, out);
+                writeUtf8(
+                        pair
+                                ? Character.toCodePoint(unit, (char) unit(bytes, next))
+                                : Character.isSurrogate(unit) ? '?' : unit,
+                        out);
                 size += pair ? UNICODE_ESCAPE : 0;
             }
             at += size;

@@ -1,22 +1,22 @@
 package dev.dovetail.core.expr.json;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.dovetail.core.row.ByteWriter;
-import dev.dovetail.core.type.DataType;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.row.Values;
-import java.time.ZoneOffset;
 
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Writes JSON as Flink's functions do: without spaces, with members in the order of their names. */
 public final class JsonWriting {
@@ -83,7 +83,8 @@ public final class JsonWriting {
         int start = number.offset();
         return bytes[start] == '-'
                 ? bytes[start + 1] != '0'
-                : number.length() <= TINY.length || !Arrays.equals(bytes, start, start + TINY.length, TINY, 0, TINY.length);
+                : number.length() <= TINY.length
+                        || !Arrays.equals(bytes, start, start + TINY.length, TINY, 0, TINY.length);
     }
 
     private static String respell(String number) {
@@ -112,7 +113,8 @@ public final class JsonWriting {
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL -> out.writeUtf8(value.toString());
             case FLOAT, DOUBLE -> {
                 double number = ((Number) value).doubleValue();
-                out.writeUtf8(Double.isFinite(number) ? BigDecimal.valueOf(number).toString() : "\"" + number + "\"");
+                out.writeUtf8(
+                        Double.isFinite(number) ? BigDecimal.valueOf(number).toString() : "\"" + number + "\"");
             }
             case ARRAY -> encodeArray(type.elementType(), (List<?>) value, out);
             case MAP, ROW -> encodeMembers(members(type, value), out);
@@ -126,7 +128,9 @@ public final class JsonWriting {
         } else if (value instanceof Instant instant) {
             return spell(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
         }
-        return value instanceof LocalDateTime time ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) : String.valueOf(value);
+        return value instanceof LocalDateTime time
+                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                : String.valueOf(value);
     }
 
     private static void encodeArray(DataType type, List<?> elements, ByteWriter out) {

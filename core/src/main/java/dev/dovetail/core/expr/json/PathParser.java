@@ -1,11 +1,11 @@
 package dev.dovetail.core.expr.json;
 
+import dev.dovetail.core.error.Messages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON path, in the dialect that Flink takes from Jayway's JsonPath. */
 final class PathParser {
@@ -78,7 +78,9 @@ final class PathParser {
         String first = find(INDEX);
         if (takeSpaced(":")) {
             String until = find(INDEX);
-            return new Step.Range(first == null ? 0 : Integer.parseInt(first), until == null ? Integer.MAX_VALUE : Integer.parseInt(until));
+            return new Step.Range(
+                    first == null ? 0 : Integer.parseInt(first),
+                    until == null ? Integer.MAX_VALUE : Integer.parseInt(until));
         } else if (first == null) {
             throw unreadable();
         }
@@ -114,7 +116,9 @@ final class PathParser {
             return new FilterTest(path, "", "", false);
         }
         skipSpaces();
-        return atQuote() ? new FilterTest(path, operator, quoted(), true) : new FilterTest(path, operator, expect(BARE_LITERAL), false);
+        return atQuote()
+                ? new FilterTest(path, operator, quoted(), true)
+                : new FilterTest(path, operator, expect(BARE_LITERAL), false);
     }
 
     private boolean atQuote() {

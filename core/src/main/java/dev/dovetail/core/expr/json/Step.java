@@ -1,7 +1,8 @@
 package dev.dovetail.core.expr.json;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
 
 /** One step of a path, from a value to some of those within it. */
 sealed interface Step {
@@ -89,7 +90,8 @@ sealed interface Step {
         }
 
         private boolean admits(JsonDocument document, int value) {
-            return alternatives.stream().anyMatch(tests -> tests.stream().allMatch(test -> test.holds(document, value)));
+            return alternatives.stream()
+                    .anyMatch(tests -> tests.stream().allMatch(test -> test.holds(document, value)));
         }
     }
 

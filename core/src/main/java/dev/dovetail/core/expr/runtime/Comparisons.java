@@ -1,9 +1,8 @@
 package dev.dovetail.core.expr.runtime;
 
+import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
-
-import dev.dovetail.core.row.Slice;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
@@ -85,7 +84,8 @@ public final class Comparisons {
         }
         return kind == TypeKind.DECIMAL
                 ? Representations.readDecimal(left, type).compareTo(Representations.readDecimal(right, type))
-                : Integer.signum(Representations.readInstant(left, type).compareTo(Representations.readInstant(right, type)));
+                : Integer.signum(
+                        Representations.readInstant(left, type).compareTo(Representations.readInstant(right, type)));
     }
 
     public static boolean isAmong(long value, long[] sorted) {

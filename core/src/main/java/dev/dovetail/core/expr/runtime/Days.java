@@ -23,7 +23,9 @@ public final class Days {
     /** The first day of a month that is counted as {@link #monthOf} counts. */
     public static long firstOf(long month) {
         long fromMarch = month - MONTHS_BEFORE_MARCH;
-        return firstOfMarch(Math.floorDiv(fromMarch, 12)) + (153L * Math.floorMod(fromMarch, 12) + 2) / 5 - DAYS_FROM_YEAR_ZERO_TO_EPOCH;
+        return firstOfMarch(Math.floorDiv(fromMarch, 12))
+                + (153L * Math.floorMod(fromMarch, 12) + 2) / 5
+                - DAYS_FROM_YEAR_ZERO_TO_EPOCH;
     }
 
     public static long yearOf(long date) {

@@ -1,8 +1,7 @@
 package dev.dovetail.core.expr.runtime;
 
-import dev.dovetail.core.row.Bytes;
-
 import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.Bytes;
 import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.row.Values;
 import dev.dovetail.core.type.DataType;

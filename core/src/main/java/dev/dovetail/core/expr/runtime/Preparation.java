@@ -1,14 +1,14 @@
 package dev.dovetail.core.expr.runtime;
 
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.row.Slice;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
+import dev.dovetail.core.row.Slice;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Prepared} for one argument of one call, again only for a text that it has not seen lately. */
 public final class Preparation {
@@ -63,7 +63,10 @@ public final class Preparation {
     }
 
     private static @Nullable Method standIn(Class<?> kind) {
-        return Stream.of(kind.getMethods()).filter(method -> method.getName().equals("instead")).findAny().orElse(null);
+        return Stream.of(kind.getMethods())
+                .filter(method -> method.getName().equals("instead"))
+                .findAny()
+                .orElse(null);
     }
 
     private static @Nullable Object invoke(Method method, Object... arguments) {

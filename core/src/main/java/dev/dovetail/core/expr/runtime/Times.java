@@ -79,7 +79,8 @@ public final class Times {
     /** A day that the month lacks becomes its last. */
     public static long addMonthsToDate(long date, long months) {
         long month = Days.monthOf(date);
-        return Math.min(Days.firstOf(month + months) + date - Days.firstOf(month), Days.firstOf(month + months + 1) - 1);
+        return Math.min(
+                Days.firstOf(month + months) + date - Days.firstOf(month), Days.firstOf(month + months + 1) - 1);
     }
 
     public static long toLocal(long micros, ZoneOffsets zone) {
