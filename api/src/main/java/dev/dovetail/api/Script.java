@@ -1,9 +1,5 @@
 package dev.dovetail.api;
 
-import java.util.ArrayList;
-import java.util.Objects;
-import java.nio.file.Path;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.connector.Host;
@@ -17,11 +13,14 @@ import dev.dovetail.sql.Explain;
 import dev.dovetail.sql.ScriptPlanner;
 import dev.dovetail.udf.FlinkFunctions;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** A script, and how to run it. Not safe to share between threads. */

@@ -1,13 +1,12 @@
 package dev.dovetail.api;
 
-import dev.dovetail.core.expr.ExternalFunctions;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dovetail.core.connector.Host;
 import dev.dovetail.core.connector.Plugins;
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExternalFunctions;
 import dev.dovetail.runtime.CommitPoint;
 import dev.dovetail.runtime.Execution;
 import dev.dovetail.runtime.Metrics;
@@ -34,7 +33,13 @@ final class ScriptRun {
     private final List<Execution> executions = new CopyOnWriteArrayList<>();
     private volatile boolean stopping;
 
-    ScriptRun(List<Action> actions, Plugins plugins, FlinkFunctions functions, Host host, boolean fresh, Consumer<CommitPoint> commitObserver) {
+    ScriptRun(
+            List<Action> actions,
+            Plugins plugins,
+            FlinkFunctions functions,
+            Host host,
+            boolean fresh,
+            Consumer<CommitPoint> commitObserver) {
         this.fresh = fresh;
         this.commitObserver = commitObserver;
         remaining = new ArrayDeque<>(actions);
@@ -48,7 +53,8 @@ final class ScriptRun {
     Execution openNext() {
         for (Action action = remaining.poll(); action != null; action = remaining.poll()) {
             if (action instanceof Action.Run run) {
-                ExternalFunctions calls = functions.startJob(run.plan().settings().resolve(host.environment()));
+                ExternalFunctions calls =
+                        functions.startJob(run.plan().settings().resolve(host.environment()));
                 Execution execution = Execution.open(
                         run.plan(), plugins, host, new RunOptions(executions.size(), fresh, calls, commitObserver));
                 executions.add(execution);

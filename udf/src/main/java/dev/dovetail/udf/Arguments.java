@@ -1,29 +1,27 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.time.Period;
-import java.math.RoundingMode;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.row.Values;
 
+import dev.dovetail.core.row.Values;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
-import org.apache.flink.table.api.DataTypes;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
@@ -41,6 +39,7 @@ import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.types.RowUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Converts the objects of {@link Values} to the classes that a function asks for. */
 final class Arguments {
@@ -55,7 +54,9 @@ final class Arguments {
             Integer.class, value -> (int) ((LocalDate) value).toEpochDay());
 
     private static final Map<Class<?>, Conversion> TIMES = Map.of(
-            Time.class, value -> new Time(Timestamp.valueOf(((LocalTime) value).atDate(LocalDate.EPOCH)).getTime()),
+            Time.class,
+                    value -> new Time(Timestamp.valueOf(((LocalTime) value).atDate(LocalDate.EPOCH))
+                            .getTime()),
             Integer.class, value -> (int) TimeUnit.NANOSECONDS.toMillis(((LocalTime) value).toNanoOfDay()),
             Long.class, value -> ((LocalTime) value).toNanoOfDay());
 
@@ -80,7 +81,8 @@ final class Arguments {
             case TIME_WITHOUT_TIME_ZONE -> TIMES.getOrDefault(wanted, SAME);
             case TIMESTAMP_WITHOUT_TIME_ZONE -> TIMESTAMPS.getOrDefault(wanted, SAME);
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> INSTANTS.getOrDefault(wanted, SAME);
-            case INTERVAL_YEAR_MONTH -> wanted == Integer.class ? value -> (int) ((Period) value).toTotalMonths() : SAME;
+            case INTERVAL_YEAR_MONTH ->
+                wanted == Integer.class ? value -> (int) ((Period) value).toTotalMonths() : SAME;
             case INTERVAL_DAY_TIME -> wanted == Long.class ? value -> ((Duration) value).toMillis() : SAME;
             case ARRAY -> array(children(type).get(0), wanted);
             case MAP, MULTISET -> map(children(type), wanted);
@@ -91,8 +93,7 @@ final class Arguments {
 
     /** Flink's internal containers hold internal values, whatever classes the children's types name. */
     private static List<Conversion> children(DataType type) {
-        boolean internal =
-                Set.of(ArrayData.class, MapData.class, RowData.class).contains(type.getConversionClass());
+        boolean internal = Set.of(ArrayData.class, MapData.class, RowData.class).contains(type.getConversionClass());
         return type.getChildren().stream()
                 .map(child -> to(internal ? DataTypeUtils.toInternalDataType(child) : child))
                 .toList();

@@ -1,15 +1,14 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExternalFunction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.error.Position;
-
+import dev.dovetail.core.expr.ExternalFunction;
+import dev.dovetail.core.plan.Expr;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
 
 /** One call in one mapper: converts the arguments, runs eval, and converts what it returns or collects. */
 final class BoundCall implements ExternalFunction {
@@ -72,7 +71,8 @@ final class BoundCall implements ExternalFunction {
         @Nullable Object[] arguments = new Object[parameterClasses.size()];
         int fixed = varargsElement == null ? arguments.length : arguments.length - 1;
         for (int i = 0; i < fixed; i++) {
-            arguments[i] = Arguments.checked(parameterClasses.get(i), conversions.get(i).apply(operands[i]));
+            arguments[i] = Arguments.checked(
+                    parameterClasses.get(i), conversions.get(i).apply(operands[i]));
         }
         if (varargsElement != null) {
             List<@Nullable Object> rest = new ArrayList<>();

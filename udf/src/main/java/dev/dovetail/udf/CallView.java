@@ -1,12 +1,11 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.dovetail.core.plan.Expr;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.catalog.DataTypeFactory;
 import org.apache.flink.table.functions.FunctionDefinition;

@@ -1,26 +1,22 @@
 package dev.dovetail.udf;
 
-import dev.dovetail.core.expr.ExternalFunctions;
-
-import java.util.ArrayList;
 import dev.dovetail.core.error.ErrorCode;
-import java.io.File;
-import dev.dovetail.core.udf.FunctionLoader;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Matcher;
 import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import dev.dovetail.core.option.Options;
-import java.util.regex.Pattern;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExternalFunctions;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.core.udf.UserFunction;
-
-import java.net.MalformedURLException;
-import java.net.URI;
+import java.io.File;
+import java.io.IOException;
 import java.net.URL;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.jar.JarFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The jars and function classes of one script. It is closed when the script ends. */
 public final class FlinkFunctions implements FunctionLoader, AutoCloseable {
@@ -52,7 +48,9 @@ public final class FlinkFunctions implements FunctionLoader, AutoCloseable {
             new JarFile(file).close();
             jars.add(file.toURI().toURL());
         } catch (IOException e) {
-            String reason = !file.exists() ? "there is no such file" : file.canRead() ? "it is not a jar" : "permission is denied";
+            String reason = !file.exists()
+                    ? "there is no such file"
+                    : file.canRead() ? "it is not a jar" : "permission is denied";
             throw new UserException(
                             ErrorCode.UNAVAILABLE,
                             position,

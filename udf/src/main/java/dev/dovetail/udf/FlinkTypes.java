@@ -1,12 +1,11 @@
 package dev.dovetail.udf;
 
+import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.type.TypeKind;
-
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.BigIntType;
 import org.apache.flink.table.types.logical.BinaryType;
@@ -101,8 +100,8 @@ final class FlinkTypes {
             }
             case NULL -> DataType.NULL;
             default ->
-                throw new Misfit("uses the type " + Messages.quote(type.asSummaryString())
-                        + ", which is not supported yet");
+                throw new Misfit(
+                        "uses the type " + Messages.quote(type.asSummaryString()) + ", which is not supported yet");
         };
         return ours.withNullable(type.isNullable());
     }

@@ -1,20 +1,18 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import dev.dovetail.core.type.DataType;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExprFactory;
-import java.util.List;
-import dev.dovetail.core.error.Messages;
-import dev.dovetail.core.expr.Operators;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.core.error.UserException;
-import dev.dovetail.core.udf.UserFunction;
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Modifier;
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.udf.UserFunction;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.table.functions.SpecializedFunction;
@@ -89,8 +87,8 @@ final class FunctionClass implements UserFunction {
     }
 
     static UserDefinedFunction instantiate(UserCode code, Position position) {
-        return code.run(position, "could not be made", () -> (UserDefinedFunction)
-                code.type().getConstructor().newInstance());
+        return code.run(position, "could not be made", () ->
+                (UserDefinedFunction) code.type().getConstructor().newInstance());
     }
 
     UserCode code() {

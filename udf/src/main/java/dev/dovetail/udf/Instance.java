@@ -1,25 +1,20 @@
 package dev.dovetail.udf;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.error.Position;
-
 import java.lang.reflect.Method;
+import java.util.function.Consumer;
 import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.TableFunction;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /** An open object of a function's class. One thread at a time uses it. */
 final class Instance {
-    private static final Consumer<@Nullable Object> NOWHERE = row -> {
-        throw new Misfit("collected a row outside eval, which is not supported yet");
-    };
-
     private final UserCode code;
     private final Position position;
     private final UserDefinedFunction function;
-    private Consumer<@Nullable Object> rows = NOWHERE;
+    private Consumer<@Nullable Object> rows = Instance::refuse;
 
     Instance(UserCode code, FunctionContext context, Position position) {
         this.code = code;
@@ -32,6 +27,10 @@ final class Instance {
             function.open(context);
             return function;
         });
+    }
+
+    private static void refuse(@Nullable Object row) {
+        throw new Misfit("collected a row outside eval, which is not supported yet");
     }
 
     private <T> Collector<T> collector() {
@@ -57,7 +56,7 @@ final class Instance {
         try {
             method.invoke(function, arguments);
         } finally {
-            rows = NOWHERE;
+            rows = Instance::refuse;
         }
     }
 

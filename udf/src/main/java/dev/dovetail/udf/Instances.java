@@ -1,15 +1,15 @@
 package dev.dovetail.udf;
 
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.ExternalFunction;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Expr;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExternalFunction;
-import java.util.Map;
-import dev.dovetail.core.option.Options;
-import dev.dovetail.core.error.Position;
-import java.util.Queue;
 import java.util.stream.Stream;
-
 import org.apache.flink.table.functions.FunctionContext;
 
 /** The objects of one function in one job: one for each thread that calls it, however many calls the script has. */
@@ -45,7 +45,7 @@ final class Instances {
         return instance;
     }
 
-    Stream<Instance> all() {
-        return Stream.concat(unclaimed.stream(), byThread.values().stream());
+    List<Instance> all() {
+        return Stream.concat(unclaimed.stream(), byThread.values().stream()).toList();
     }
 }

@@ -1,15 +1,14 @@
 package dev.dovetail.udf;
 
 import dev.dovetail.core.option.JobOptions;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.dovetail.core.option.Options;
-
+import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.functions.FunctionContext;
+import org.jspecify.annotations.Nullable;
 
 /** What a function's open method can ask about the job. */
 final class JobContext extends FunctionContext {

@@ -1,15 +1,13 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-import java.lang.reflect.Array;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.table.functions.UserDefinedFunctionHelper;
 import org.apache.flink.table.types.extraction.ExtractionUtils;
 import org.apache.flink.table.types.extraction.ExtractionUtils.Autoboxing;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses among eval methods as a Java compiler would, since Flink compiles its calls. */
 final class Overloads {

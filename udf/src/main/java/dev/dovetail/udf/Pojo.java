@@ -1,14 +1,13 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.table.types.extraction.ExtractionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Takes apart and builds the objects of a class that Flink treats as a row: a POJO, a record, a tuple. */
 final class Pojo {
@@ -27,13 +26,20 @@ final class Pojo {
             boolean direct = ExtractionUtils.isStructuredFieldDirectlyReadable(field);
             properties.add(new Property(
                     field,
-                    direct ? null : ExtractionUtils.getStructuredFieldGetter(type, field).orElse(null),
-                    direct ? null : ExtractionUtils.getStructuredFieldSetter(type, field).orElse(null)));
+                    direct
+                            ? null
+                            : ExtractionUtils.getStructuredFieldGetter(type, field)
+                                    .orElse(null),
+                    direct
+                            ? null
+                            : ExtractionUtils.getStructuredFieldSetter(type, field)
+                                    .orElse(null)));
         }
         Class<?>[] classes =
                 properties.stream().map(property -> property.field().getType()).toArray(Class<?>[]::new);
         ofAllFields = Stream.of(type.getConstructors())
-                .filter(constructor -> ExtractionUtils.isInvokable(ExtractionUtils.Autoboxing.JVM, constructor, classes))
+                .filter(constructor ->
+                        ExtractionUtils.isInvokable(ExtractionUtils.Autoboxing.JVM, constructor, classes))
                 .findFirst()
                 .orElse(null);
     }
@@ -41,7 +47,9 @@ final class Pojo {
     @Nullable
     Object get(Object pojo, int index) throws ReflectiveOperationException {
         Property property = properties.get(index);
-        return property.getter() == null ? property.field().get(pojo) : property.getter().invoke(pojo);
+        return property.getter() == null
+                ? property.field().get(pojo)
+                : property.getter().invoke(pojo);
     }
 
     Object create(@Nullable Object[] values) throws ReflectiveOperationException {

@@ -1,32 +1,31 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
-import dev.dovetail.core.type.DataType;
-import java.time.Duration;
-import dev.dovetail.core.type.Field;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Map;
-import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import java.time.Period;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dovetail.core.row.Values;
 
+import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.row.Values;
+import dev.dovetail.core.type.DataType;
+import dev.dovetail.core.type.Field;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.MapData;
@@ -34,6 +33,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Copies what a function gives, in any class that Flink allows for the type, to the objects of {@link Values}. */
 final class Results {
@@ -183,7 +183,8 @@ final class Results {
         } else {
             Map<?, ?> map = as(Map.class, value);
             for (Map.Entry<?, ?> entry : map.entrySet()) {
-                entries.put(children.get(0).nested(entry.getKey()), children.get(1).nested(entry.getValue()));
+                entries.put(
+                        children.get(0).nested(entry.getKey()), children.get(1).nested(entry.getValue()));
             }
         }
         return entries;
@@ -192,8 +193,12 @@ final class Results {
     private List<@Nullable Object> row(Object value) throws ReflectiveOperationException {
         if (value instanceof Row row) {
             Set<String> names = row.getFieldNames(false);
-            if (names == null ? row.getArity() != children.size() : !type.fieldNames().containsAll(names)) {
-                String fields = names == null ? row.getArity() + " fields" : "the fields " + Messages.quote(String.join(", ", names));
+            if (names == null
+                    ? row.getArity() != children.size()
+                    : !type.fieldNames().containsAll(names)) {
+                String fields = names == null
+                        ? row.getArity() + " fields"
+                        : "the fields " + Messages.quote(String.join(", ", names));
                 throw new Misfit("gave a row of " + fields + " for " + type.withNullable(true));
             }
         }

@@ -1,13 +1,13 @@
 package dev.dovetail.udf;
 
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExternalFunction;
-import dev.dovetail.core.expr.ExternalFunctions;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.dovetail.core.option.Options;
 import dev.dovetail.core.error.Position;
 import dev.dovetail.core.error.UserException;
+import dev.dovetail.core.expr.ExternalFunction;
+import dev.dovetail.core.expr.ExternalFunctions;
+import dev.dovetail.core.option.Options;
+import dev.dovetail.core.plan.Expr;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** The open functions of one job. */
 final class RunningFunctions implements ExternalFunctions {
@@ -26,18 +26,22 @@ final class RunningFunctions implements ExternalFunctions {
         return open.computeIfAbsent(
                         Descriptor.of(call),
                         named -> new Instances(
-                                classes.classPath().load(named.name(), named.className(), position), settings, position))
+                                classes.classPath().load(named.name(), named.className(), position),
+                                settings,
+                                position))
                 .bind(call);
     }
 
     /** Closes every function, and then throws the first failure. */
     synchronized void close() {
         UserException first = null;
-        for (Instance instance : open.values().stream().flatMap(Instances::all).toList()) {
-            try {
-                instance.close();
-            } catch (UserException e) {
-                first = first == null ? e : first;
+        for (Instances function : open.values()) {
+            for (Instance instance : function.all()) {
+                try {
+                    instance.close();
+                } catch (UserException e) {
+                    first = first == null ? e : first;
+                }
             }
         }
         open.clear();

@@ -1,15 +1,15 @@
 package dev.dovetail.udf;
 
-import java.util.ArrayList;
-import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.plan.Expr;
-import dev.dovetail.core.expr.ExprFactory;
-import java.util.List;
-import dev.dovetail.core.error.Position;
-import dev.dovetail.core.type.TypeKind;
 import static java.util.stream.Collectors.joining;
 
+import dev.dovetail.core.error.ErrorCode;
+import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.ExprFactory;
+import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.TypeKind;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.inference.CallContext;
@@ -51,7 +51,8 @@ record Signature(List<DataType> parameters, DataType result, Method method) {
             throw code.error(
                     ErrorCode.TYPE_MISMATCH,
                     position,
-                    "has no method eval" + classes.stream().map(Class::getTypeName).collect(joining(", ", "(", ")")),
+                    "has no method eval"
+                            + classes.stream().map(Class::getTypeName).collect(joining(", ", "(", ")")),
                     "its type hints or its getTypeInference ask for one");
         }
         return new Signature(parameters, result, method);

@@ -1,13 +1,11 @@
 package dev.dovetail.udf;
 
 import dev.dovetail.core.error.ErrorCode;
-import java.io.IOException;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
-import java.io.UncheckedIOException;
 import dev.dovetail.core.error.UserException;
-import dev.dovetail.core.udf.UserFunction;
-
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;

@@ -1,16 +1,15 @@
 package dev.dovetail.udf;
 
 import dev.dovetail.core.error.ErrorCode;
-import java.util.List;
 import dev.dovetail.core.error.Messages;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.dovetail.core.error.Position;
-import java.util.stream.Stream;
 import dev.dovetail.core.error.UserException;
-
 import java.lang.reflect.InvocationTargetException;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the code of one function under its class loader, and turns what it throws into an error of one line. */
 record UserCode(String name, Class<?> type, ClassLoader loader) {
@@ -83,7 +82,8 @@ record UserCode(String name, Class<?> type, ClassLoader loader) {
 
     static @Nullable String hintFor(Throwable thrown) {
         if (thrown instanceof UnsupportedClassVersionError) {
-            return "it was compiled for a later Java than this one, " + Runtime.version().feature();
+            return "it was compiled for a later Java than this one, "
+                    + Runtime.version().feature();
         }
         return thrown instanceof NoClassDefFoundError ? "add the jars that it needs, with ADD JAR or --jar" : null;
     }

@@ -20,6 +20,11 @@ public final class ExprFactory {
         this.zone = SessionZone.literal(zone);
     }
 
+    /** Whether a function of this name comes with Dovetail. */
+    public static boolean isBuiltIn(String function) {
+        return Functions.names().contains(function.toUpperCase(Locale.ROOT));
+    }
+
     /**
      * Applies one of the {@link Operators} or a named function, casting the arguments to the types it takes. The result
      * need not be a call of that name: a call on constants, for one, gives a literal.

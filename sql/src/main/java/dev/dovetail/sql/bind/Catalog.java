@@ -22,14 +22,6 @@ final class Catalog {
         this.definitions = new Namespace<>(databases);
     }
 
-    /** How many of the leading names are the catalog and database. */
-    static int pathLength(List<String> names) {
-        if (names.size() > 2 && names.get(0).equals(Databases.CATALOG)) {
-            return 2;
-        }
-        return names.size() > 1 && names.get(0).equals(Databases.DEFAULT) ? 1 : 0;
-    }
-
     /** The name without its database, which is how a query refers to it. */
     String nameOf(SqlIdentifier identifier) {
         return resolve(identifier).name();

@@ -2,6 +2,7 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.option.OptionValue;
 import dev.dovetail.core.option.Options;
@@ -40,11 +41,11 @@ final class Definitions {
     private final Databases databases;
     private final Supplier<Context> contexts;
 
-    Definitions(Script script, FunctionLoader loader, Supplier<Context> contexts) {
+    Definitions(Script script, FunctionLoader loader, Notices notices, Supplier<Context> contexts) {
         this.script = script;
         this.databases = new Databases(script);
         this.catalog = new Catalog(script, databases);
-        this.functions = new FunctionCatalog(script, databases, loader);
+        this.functions = new FunctionCatalog(script, databases, loader, notices);
         this.contexts = contexts;
     }
 

@@ -56,7 +56,9 @@ final class FromBinder {
         boolean isTable = content.getKind() == SqlKind.IDENTIFIER || content.getKind() == SqlKind.TABLE_REF;
         Query query = isTable ? new TableBinder(context, surroundings).bind(content) : derived(content);
         String alias = alias(node);
-        String name = alias == null && isTable ? query.from().name() : alias;
+        String name = alias == null && isTable
+                ? context.catalog.nameOf(TableReference.of(content, script).name())
+                : alias;
         query = query.withColumnNames(columnNames(node), script).materialised(context.symbols);
         String shown = isTable || name == null ? query.from().name() : name;
         Operand operand = new Operand(query.rel(), List.of(shown), name == null ? null : hints.of(name));

@@ -2,7 +2,9 @@ package dev.dovetail.sql.bind;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
+import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.error.Position;
+import dev.dovetail.core.expr.ExprFactory;
 import dev.dovetail.core.udf.FunctionLoader;
 import dev.dovetail.core.udf.UserFunction;
 import dev.dovetail.sql.syntax.Literals;
@@ -23,6 +25,7 @@ final class FunctionCatalog {
     private final Script script;
     private final Databases databases;
     private final FunctionLoader loader;
+    private final Notices notices;
     private final Namespace<Declared> ofDatabases;
     private final Map<String, Declared> ofSystem = new HashMap<>();
 
@@ -50,10 +53,11 @@ final class FunctionCatalog {
         }
     }
 
-    FunctionCatalog(Script script, Databases databases, FunctionLoader loader) {
+    FunctionCatalog(Script script, Databases databases, FunctionLoader loader, Notices notices) {
         this.script = script;
         this.databases = databases;
         this.loader = loader;
+        this.notices = notices;
         this.ofDatabases = new Namespace<>(databases);
     }
 
@@ -68,6 +72,10 @@ final class FunctionCatalog {
         Declared declared = new Declared(name.name(), create);
         if (!create.isSystemFunction()) {
             ofDatabases.create(name, declared, create.isTemporary(), create.isIfNotExists(), position);
+            if (ExprFactory.isBuiltIn(name.name())) {
+                notices.warn(position + ": as in Flink, the built-in function " + Messages.quote(name.name())
+                        + " hides this one; declare it TEMPORARY SYSTEM, or call it with its database");
+            }
         } else if (ofSystem.putIfAbsent(systemName(identifier), declared) != null && !create.isIfNotExists()) {
             throw script.invalid(
                     identifier,
@@ -106,6 +114,9 @@ final class FunctionCatalog {
         Declared found = identifier.isSimple() ? ofSystem.get(name.name()) : null;
         if (found == null) {
             found = ofDatabases.find(name);
+            if (found != null && identifier.isSimple() && ExprFactory.isBuiltIn(name.name())) {
+                return null;
+            }
         }
         return found == null ? null : found.function();
     }

@@ -81,10 +81,25 @@ record Scope(
                 .orElse(null);
     }
 
+    /** How many of the leading names are the catalog and database of a table. */
+    int pathLength(List<String> names) {
+        if (names.size() < 2 || knows(names.get(0))) {
+            return 0;
+        }
+        if (names.size() > 2 && names.get(0).equals(Databases.CATALOG)) {
+            return 2;
+        }
+        return knows(names.get(1)) ? 1 : 0;
+    }
+
+    private boolean knows(String name) {
+        return source(name) != null || Named.names(columns).contains(name) || (outer != null && outer.knows(name));
+    }
+
     @Nullable
     Match find(SqlIdentifier identifier, Script script) {
         List<String> names = identifier.names;
-        int path = names.size() > 2 ? Catalog.pathLength(names.subList(0, names.size() - 1)) : 0;
+        int path = pathLength(names.subList(0, names.size() - 1));
         Source source = names.size() > 1 ? source(names.get(path)) : null;
         Named qualified = source == null ? null : only(source.columns(), names.get(path + 1), identifier, script);
         if (qualified != null) {
@@ -127,7 +142,7 @@ record Scope(
                     .toList();
             return unknown("column", names.get(0), "", known, identifier, script);
         }
-        int path = Catalog.pathLength(names.subList(0, names.size() - 1));
+        int path = pathLength(names.subList(0, names.size() - 1));
         List<Source> known =
                 scopes.stream().flatMap(scope -> scope.sources.stream()).toList();
         for (Source source : known) {

@@ -165,7 +165,7 @@ final class SelectBinder {
             return scope.columns();
         }
         SqlIdentifier owner = star.skipLast(1);
-        int path = Catalog.pathLength(owner.names);
+        int path = scope.pathLength(owner.names);
         Scope.Source source = owner.names.size() == path + 1 ? scope.source(owner.names.get(path)) : null;
         if (source != null) {
             return source.columns();

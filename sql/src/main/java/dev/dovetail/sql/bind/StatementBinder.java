@@ -45,7 +45,7 @@ public final class StatementBinder {
     public StatementBinder(
             Script script, Connectors connectors, FunctionLoader loader, Settings settings, Notices notices) {
         this.script = script;
-        this.definitions = new Definitions(script, loader, this::newContext);
+        this.definitions = new Definitions(script, loader, notices, this::newContext);
         this.catalog = definitions.catalog;
         this.connectors = connectors;
         this.settings = settings;

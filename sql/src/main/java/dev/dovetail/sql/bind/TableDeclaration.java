@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -78,7 +79,7 @@ final class TableDeclaration {
                     new Definition.Physical(column.name(), column.value().type()));
         }
         List<Definition.Column> columns = new ArrayList<>();
-        if (create.getColumnList().stream().anyMatch(SqlIdentifier.class::isInstance)) {
+        if (listsOnlyNames()) {
             for (SqlNode node : create.getColumnList()) {
                 String name = Syntax.simpleName(node, script);
                 Definition.Column column = given.remove(name);
@@ -110,7 +111,19 @@ final class TableDeclaration {
                 primaryKey(),
                 create.getPartitionKeyList(),
                 create.getWatermark().orElse(null),
-                options(create.operand(OPTIONS_OPERAND), script));
+                options());
+    }
+
+    private boolean listsOnlyNames() {
+        return create.getColumnList().stream().anyMatch(SqlIdentifier.class::isInstance);
+    }
+
+    private Map<String, OptionValue> options() {
+        // The parser's REPLACE TABLE throws when asked for its operands.
+        return create instanceof SqlReplaceTableAs
+                ? Options.ofText(new TreeMap<>(create.getProperties()), script.at(create.getName()))
+                        .values()
+                : options(create.operand(OPTIONS_OPERAND), script);
     }
 
     private Definition.Declared declare(TableParts parts) {
@@ -163,7 +176,8 @@ final class TableDeclaration {
     }
 
     private List<String> primaryKey() {
-        List<SqlTableConstraint> constraints = create.getFullConstraints();
+        List<SqlTableConstraint> constraints =
+                listsOnlyNames() ? create.getTableConstraints() : create.getFullConstraints();
         for (SqlTableConstraint constraint : constraints) {
             if (constraint.isUnique()) {
                 throw script.unsupported(constraint, "UNIQUE", "declare a PRIMARY KEY (...) NOT ENFORCED");
