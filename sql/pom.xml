@@ -110,7 +110,11 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.53.4.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.dovetail</groupId>
+      <artifactId>dovetail-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -3,7 +3,8 @@ package dev.dovetail.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.core.plan.Plan;
-import java.sql.Connection;
+import dev.dovetail.testkit.RandomQueries;
+import dev.dovetail.testkit.Sqlite;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,16 +33,16 @@ class RandomQueriesTest {
     @Property(tries = 1000, seed = "1", shrinking = ShrinkingMode.OFF)
     void plansGiveTheRowsOfAnIndependentDatabase(@ForAll long seed) throws SQLException {
         Random random = new Random(seed);
-        String query = new RandomQueries(random).query();
+        RandomQueries.Query query = RandomQueries.next(random, 6);
         Map<String, List<List<Object>>> tables = new TreeMap<>();
         RandomQueries.TABLES.forEach(table -> tables.put(table, rows(table, random)));
         try {
-            Plan plan = ((Action.Run) new Planning().bare(TABLES + query).get(0)).plan();
+            Plan plan = ((Action.Run) new Planning().bare(TABLES + query.flink()).get(0)).plan();
             assertThat(counted(new NaiveRun(tables).rows(plan.inserts().get(0).input())))
                     .as(() -> Explain.of(plan))
-                    .isEqualTo(counted(inSqlite(query, tables)));
+                    .isEqualTo(counted(Sqlite.rows(query.sqlite(), tables)));
         } catch (RuntimeException | AssertionError e) {
-            throw new AssertionError(query + "\nover " + tables, e);
+            throw new AssertionError(query.flink() + "\nover " + tables, e);
         }
     }
 
@@ -57,29 +58,6 @@ class RandomQueriesTest {
 
     private static Long number(Random random, boolean nullable) {
         return nullable && random.nextInt(4) == 0 ? null : (long) random.nextInt(3);
-    }
-
-    private static List<List<Object>> inSqlite(String query, Map<String, List<List<Object>>> tables)
-            throws SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:sqlite::memory:");
-                Statement statement = connection.createStatement()) {
-            for (Map.Entry<String, List<List<Object>>> table : tables.entrySet()) {
-                statement.execute("CREATE TABLE " + table.getKey() + " (k INT, v INT)");
-                for (List<Object> row : table.getValue()) {
-                    statement.execute(
-                            "INSERT INTO " + table.getKey() + " VALUES (" + row.get(0) + ", " + row.get(1) + ")");
-                }
-            }
-            List<List<Object>> rows = new ArrayList<>();
-            // SQLite gives wrong rows when it flattens a union that holds a RIGHT JOIN. An OFFSET stops the flattening.
-            try (ResultSet result =
-                    statement.executeQuery(query.replace(RandomQueries.END_OF_UNION, " LIMIT -1 OFFSET 0"))) {
-                while (result.next()) {
-                    rows.add(Arrays.asList(result.getObject(1), result.getObject(2), result.getObject(3)));
-                }
-            }
-            return rows;
-        }
     }
 
     private static Map<String, Long> counted(List<List<Object>> rows) {

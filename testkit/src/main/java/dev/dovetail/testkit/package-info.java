@@ -1,4 +1,4 @@
-/** Real servers on the loopback interface, for tests and for trying the examples. Not shipped. */
+/** Real servers on the loopback interface, and random queries with a database to check them against. Not shipped. */
 @NullMarked
 package dev.dovetail.testkit;
 
