@@ -116,7 +116,7 @@ public final class Explain {
         lines.add(
                 state.stored() == null
                         ? "stores nothing"
-                        : "stores " + state.stored() + " " + life(state.spec().ttlMillis(), "change"));
+                        : "stores " + state.stored() + " " + life(state.spec().ttlMillis(), "change", StateDescription.isBounded(node)));
         return lines;
     }
 
@@ -165,7 +165,7 @@ public final class Explain {
         for (Side side : Side.values()) {
             JoinInput input = join.input(side);
             lines.add(label(join, side) + " stores " + stored(join, side) + " (" + columns(input.node()) + ") "
-                    + life(input.ttlMillis(), join.refreshOnAccess() ? "write or match" : "write"));
+                    + life(input.ttlMillis(), join.refreshOnAccess() ? "write or match" : "write", StateDescription.hasFewRows(input.node())));
         }
         return lines;
     }
@@ -177,10 +177,10 @@ public final class Explain {
         return side == Side.RIGHT && join.joinType().testsExistence() ? "each distinct row" : "every row";
     }
 
-    private String life(long ttlMillis, String refresh) {
+    private String life(long ttlMillis, String refresh, boolean bounded) {
         if (ttlMillis == 0) {
-            growsForEver = true;
-            return "for ever: this state grows without bound";
+            growsForEver |= !bounded;
+            return bounded ? "for ever" : "for ever: this state grows without bound";
         }
         return "for " + duration(ttlMillis) + " after its last " + refresh;
     }

@@ -1,5 +1,9 @@
 package dev.dovetail.sql;
 
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.ConstantRows;
+import dev.dovetail.core.plan.PlanNode;
+
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
 import dev.dovetail.core.plan.Normalize;
@@ -38,6 +42,24 @@ record StateDescription(List<String> details, @Nullable String stored, StateSpec
             return new StateDescription(List.of(keys(row, upsert.key())), stored, upsert.state());
         }
         return new StateDescription(List.of(), "each row" + columns + " with its result", ((Remember) node).state());
+    }
+
+    /** Whether its state has a fixed size, however much input comes. */
+    static boolean isBounded(StatefulNode node) {
+        boolean insertOnly = node.inputs().get(0).insertOnly();
+        if (node instanceof Aggregate aggregate) {
+            return aggregate.keys().isEmpty()
+                    && aggregate.calls().stream().noneMatch(call -> keepsValues(call, insertOnly));
+        }
+        return node instanceof Rank rank && rank.partition().isEmpty() && insertOnly;
+    }
+
+    /** Whether the number of its rows has a fixed limit, however much input comes. */
+    static boolean hasFewRows(PlanNode node) {
+        return node instanceof ConstantRows
+                || (node instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+                || (node instanceof Rank rank && rank.partition().isEmpty())
+                || (node instanceof Calc calc && hasFewRows(calc.input()));
     }
 
     private static StateDescription of(Aggregate aggregate, DataType row) {

@@ -1,5 +1,7 @@
 package dev.dovetail.sql.bind;
 
+import java.util.function.UnaryOperator;
+
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.Position;
@@ -118,7 +120,9 @@ final class AggregateBinder {
         if (!used.isEmpty() && !used.intersects(rows.side(0).rel().produced())) {
             throw script.unsupported(call, "an aggregate of nothing but the outer query's columns");
         }
-        arguments.replaceAll(argument -> Exprs.isRepeatable(argument) ? argument : rows.once(argument));
+        UnaryOperator<Expr> once = value -> Exprs.isRepeatable(value) ? value : rows.once(value);
+        arguments.replaceAll(once);
+        conditions.replaceAll(once);
         if (ignoresNulls) {
             arguments.forEach(argument -> conditions.add(context.call(call, Operators.IS_NOT_NULL, argument)));
         }
@@ -214,7 +218,7 @@ final class AggregateBinder {
 
     /** An argument must not fail on a row that the FILTER leaves out. */
     private Expr guarded(Expr value, @Nullable Expr condition, Written call) {
-        return condition != null && Exprs.canFail(value) && Exprs.isRepeatable(condition)
+        return condition != null && Exprs.canFail(value)
                 ? context.call(call.node(), Operators.CASE, condition, value, Expr.Literal.of(null, value.type()))
                 : value;
     }

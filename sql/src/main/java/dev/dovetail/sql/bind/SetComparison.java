@@ -19,15 +19,16 @@ import org.apache.calcite.sql.SqlKind;
 final class SetComparison {
     private final Context context;
     private final SqlCall call;
-    private final String name;
+    private final List<String> names;
     private final boolean intersects;
     private final Expr.Column inLeft;
     private final Expr.Column inRight;
 
-    SetComparison(Context context, SqlCall call, String name) {
+    /** @param names of the two branches, for their state */
+    SetComparison(Context context, SqlCall call, List<String> names) {
         this.context = context;
         this.call = call;
-        this.name = name;
+        this.names = names;
         this.intersects = call.getKind() == SqlKind.INTERSECT;
         this.inLeft = context.symbols.create("in_left", DataType.BOOLEAN.notNull());
         this.inRight = context.symbols.create("in_right", DataType.BOOLEAN.notNull());
@@ -42,8 +43,8 @@ final class SetComparison {
                 .mapToObj(i -> context.call(
                         call, Operators.IS_NOT_DISTINCT_FROM, rows.columns().get(i), others.get(i)))
                 .toList();
-        Operand left = operand(new Rel.Union(rows.branches().subList(0, 1), rows.columns()));
-        Operand right = operand(new Rel.Union(rows.branches().subList(1, 2), others));
+        Operand left = branch(rows, 0, rows.columns());
+        Operand right = branch(rows, 1, others);
         Position position = context.script.at(call);
         Operand distinct = left.then(new Rel.Group(left, rows.columns(), List.of(), position));
         return new Rel.Join(intersects ? JoinType.SEMI : JoinType.ANTI, distinct, right, same, null, position);
@@ -58,7 +59,7 @@ final class SetComparison {
         Expr.Column copies = context.symbols.create("left_copies", DataType.array(inLeft.type()));
         Expr.Column count = context.symbols.create("right_count", DataType.BIGINT.notNull());
         Rel groups = new Rel.Group(
-                operand(new Rel.Union(branches, columns)),
+                new Operand(new Rel.Union(branches, columns), names, null),
                 rows.columns(),
                 List.of(
                         new Aggregation(AggregateFunction.ARRAY_AGG, inLeft, false, inLeft, "", copies),
@@ -77,7 +78,8 @@ final class SetComparison {
         return new Rel.Branch(branch.rel(), values);
     }
 
-    private Operand operand(Rel rel) {
-        return new Operand(rel, List.of(name), null);
+    private Operand branch(Rel.Union rows, int index, List<Expr.Column> columns) {
+        Rel alone = new Rel.Union(List.of(rows.branches().get(index)), columns);
+        return new Operand(alone, List.of(names.get(index)), null);
     }
 }

@@ -38,7 +38,7 @@ final class UnnestBinder {
         return item.getKind() == SqlKind.UNNEST || item.getKind() == SqlKind.COLLECTION_TABLE;
     }
 
-    Elements bind(SqlCall item, @Nullable String alias, boolean outer) {
+    Elements bind(SqlCall item, @Nullable String alias, List<SqlNode> names, boolean outer) {
         if (item.operandCount() > 1) {
             throw script.unsupported(item, "UNNEST of several collections");
         }
@@ -54,7 +54,8 @@ final class UnnestBinder {
         List<Named> columns = new ArrayList<>();
         for (Field field : fields) {
             DataType type = field.type().withNullable(outer || field.type().nullable());
-            columns.add(new Named(field.name(), context.symbols.create(field.name(), type), script.at(item)));
+            String name = names.size() == fields.size() ? Syntax.simpleName(names.get(columns.size()), script) : field.name();
+            columns.add(new Named(name, context.symbols.create(name, type), script.at(item)));
         }
         return new Elements(Exprs.isRepeatable(collection) ? collection : rows.once(collection), columns, ordinality);
     }
