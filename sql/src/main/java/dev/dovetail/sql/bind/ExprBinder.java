@@ -47,6 +47,7 @@ final class ExprBinder {
     private final Scope scope;
     private final @Nullable SubqueryBinder subqueries;
     private final Known known;
+    private final Comparisons comparisons;
 
     /** The parts of an expression that its query has computed already, such as aggregates. */
     interface Known {
@@ -62,11 +63,12 @@ final class ExprBinder {
     }
 
     ExprBinder(Context context, Scope scope, @Nullable SubqueryBinder subqueries, Known known) {
-        this.known = known;
         this.context = context;
         this.script = context.script;
         this.scope = scope;
         this.subqueries = subqueries;
+        this.known = known;
+        this.comparisons = new Comparisons(context);
     }
 
     Expr bind(SqlNode node) {
@@ -147,7 +149,7 @@ final class ExprBinder {
                     GREATER_THAN_OR_EQUAL,
                     IS_DISTINCT_FROM,
                     IS_NOT_DISTINCT_FROM ->
-                compare(call, call.getOperator().getName(), tuple(call.operand(0)), tuple(call.operand(1)));
+                comparisons.compare(call, call.getOperator().getName(), tuple(call.operand(0)), tuple(call.operand(1)));
             case IN, NOT_IN -> negatedIf(call.getKind() == SqlKind.NOT_IN, call, inList(call));
             case BETWEEN -> between(call, (SqlBetweenOperator) call.getOperator());
             case LIKE ->
@@ -226,37 +228,12 @@ final class ExprBinder {
         return Syntax.tuple(node).stream().map(this::bind).toList();
     }
 
-    /** Compares single values, or lists of them such as {@code (a, b) < (1, 2)} part by part. */
-    private Expr compare(SqlNode place, String operator, List<Expr> left, List<Expr> right) {
-        if (left.size() != right.size()) {
-            // One side may be a column of type ROW.
-            return context.call(place, operator, asValue(place, left), asValue(place, right));
-        }
-        Expr first = context.call(place, operator, left.get(0), right.get(0));
-        if (left.size() == 1) {
-            return first;
-        }
-        Expr rest = compare(place, operator, left.subList(1, left.size()), right.subList(1, right.size()));
-        return switch (operator) {
-            case Operators.EQUALS, Operators.IS_NOT_DISTINCT_FROM -> Exprs.and(List.of(first, rest));
-            case Operators.NOT_EQUALS, Operators.IS_DISTINCT_FROM -> Exprs.or(List.of(first, rest));
-            default ->
-                Exprs.or(List.of(
-                        context.call(place, operator.substring(0, 1), left.get(0), right.get(0)),
-                        Exprs.and(List.of(context.call(place, Operators.EQUALS, left.get(0), right.get(0)), rest))));
-        };
-    }
-
-    private Expr asValue(SqlNode place, List<Expr> parts) {
-        return parts.size() == 1 ? parts.get(0) : apply(place, Operators.ROW, parts);
-    }
-
     private Expr inList(SqlCall call) {
         SqlNodeList items = call.operand(1);
         if (Syntax.tuple(call.operand(0)).size() > 1) {
             List<Expr> value = reusable(call.operand(0));
             return Exprs.or(items.stream()
-                    .map(item -> compare(item, Operators.EQUALS, value, tuple(item)))
+                    .map(item -> comparisons.compare(item, Operators.EQUALS, value, tuple(item)))
                     .toList());
         }
         return apply(
@@ -270,17 +247,11 @@ final class ExprBinder {
         List<Expr> value = reusable(call.operand(0));
         List<Expr> low = tuple(call.operand(1));
         List<Expr> high = tuple(call.operand(2));
-        Expr within = within(call, value, low, high);
+        Expr within = comparisons.within(call, value, low, high);
         if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-            within = Exprs.or(List.of(within, within(call, value, high, low)));
+            within = Exprs.or(List.of(within, comparisons.within(call, value, high, low)));
         }
         return negatedIf(operator.isNegated(), call, within);
-    }
-
-    private Expr within(SqlNode place, List<Expr> value, List<Expr> low, List<Expr> high) {
-        return Exprs.and(List.of(
-                compare(place, Operators.GREATER_OR_EQUAL, value, low),
-                compare(place, Operators.LESS_OR_EQUAL, value, high)));
     }
 
     /** The parser has already written a simple CASE as a searched one, with a copy of the value in each WHEN. */

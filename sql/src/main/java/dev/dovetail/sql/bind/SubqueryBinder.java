@@ -52,10 +52,10 @@ final class SubqueryBinder {
     }
 
     SubqueryBinder(Context context, Surroundings surroundings, Scope scope, ExprBinder.Known known, Operand... sides) {
-        this.known = known;
         this.context = context;
         this.inner = surroundings.within(scope);
         this.binder = new ExprBinder(context, scope, this, known);
+        this.known = known;
         this.sides = new ArrayList<>(List.of(sides));
     }
 
