@@ -1,24 +1,23 @@
 package dev.dovetail.api;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import net.jqwik.api.ForAll;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import net.jqwik.api.Property;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
 import static dev.dovetail.api.Change.Kind.UPDATE_BEFORE;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dovetail.testkit.RandomQueries;
 import dev.dovetail.testkit.Sqlite;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 /**

@@ -116,7 +116,8 @@ public final class Explain {
         lines.add(
                 state.stored() == null
                         ? "stores nothing"
-                        : "stores " + state.stored() + " " + life(state.spec().ttlMillis(), "change", StateDescription.isBounded(node)));
+                        : "stores " + state.stored() + " "
+                                + life(state.spec().ttlMillis(), "change", StateDescription.isBounded(node)));
         return lines;
     }
 
@@ -165,7 +166,10 @@ public final class Explain {
         for (Side side : Side.values()) {
             JoinInput input = join.input(side);
             lines.add(label(join, side) + " stores " + stored(join, side) + " (" + columns(input.node()) + ") "
-                    + life(input.ttlMillis(), join.refreshOnAccess() ? "write or match" : "write", StateDescription.hasFewRows(input.node())));
+                    + life(
+                            input.ttlMillis(),
+                            join.refreshOnAccess() ? "write or match" : "write",
+                            StateDescription.hasFewRows(input.node())));
         }
         return lines;
     }

@@ -1,12 +1,11 @@
 package dev.dovetail.sql;
 
-import dev.dovetail.core.plan.Calc;
-import dev.dovetail.core.plan.ConstantRows;
-import dev.dovetail.core.plan.PlanNode;
-
 import dev.dovetail.core.plan.Aggregate;
 import dev.dovetail.core.plan.AggregateCall;
+import dev.dovetail.core.plan.Calc;
+import dev.dovetail.core.plan.ConstantRows;
 import dev.dovetail.core.plan.Normalize;
+import dev.dovetail.core.plan.PlanNode;
 import dev.dovetail.core.plan.Rank;
 import dev.dovetail.core.plan.Remember;
 import dev.dovetail.core.plan.StateSpec;

@@ -1,20 +1,20 @@
 package dev.dovetail.sql;
 
-import dev.dovetail.core.plan.Aggregate;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.dovetail.core.plan.PlanNode;
-import dev.dovetail.core.plan.Rank;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.dovetail.sql.Planning.root;
 import static dev.dovetail.sql.Planning.shape;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Rank;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How groups, ranks and the subqueries around them are planned. {@link RandomQueriesTest} checks their results. */
 class GroupAndRankTest {
@@ -72,7 +72,8 @@ class GroupAndRankTest {
             events JOIN a USING (k) | pt DESC | 1 | true
             """)
     void timeColumnsOrderByArrival(String from, String order, int keys, boolean newestFirst) {
-        String query = "SELECT k FROM " + from + " QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY " + order + ") = 1";
+        String query =
+                "SELECT k FROM " + from + " QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY " + order + ") = 1";
         Rank rank = only(Rank.class, query);
         assertThat(rank.order()).hasSize(keys);
         assertThat(rank.newestFirst()).isEqualTo(newestFirst);
@@ -102,7 +103,9 @@ class GroupAndRankTest {
         String global = "SET 'table.exec.state.ttl' = '1 s'; SELECT ";
         String rest = " k, COUNT(*) FROM a t GROUP BY k";
         assertThat(only(Aggregate.class, global + rest).state().ttlMillis()).isEqualTo(1000);
-        assertThat(only(Aggregate.class, global + "/*+ STATE_TTL('t' = '2 s') */" + rest).state().ttlMillis())
+        assertThat(only(Aggregate.class, global + "/*+ STATE_TTL('t' = '2 s') */" + rest)
+                        .state()
+                        .ttlMillis())
                 .isEqualTo(2000);
     }
 

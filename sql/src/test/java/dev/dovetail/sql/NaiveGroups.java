@@ -54,7 +54,8 @@ final class NaiveGroups {
     }
 
     static List<List<Object>> rank(Rank rank, List<List<Object>> rows) {
-        Comparator<List<Object>> order = (one, other) -> 0;
+        // All rows have one size, so they start as equals.
+        Comparator<List<Object>> order = Comparator.comparingInt(List::size);
         for (Rank.SortKey key : rank.order()) {
             Comparator<Long> values = key.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
             order = order.thenComparing(

@@ -5,11 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dovetail.core.plan.Plan;
 import dev.dovetail.testkit.RandomQueries;
 import dev.dovetail.testkit.Sqlite;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +33,8 @@ class RandomQueriesTest {
         Map<String, List<List<Object>>> tables = new TreeMap<>();
         RandomQueries.TABLES.forEach(table -> tables.put(table, rows(table, random)));
         try {
-            Plan plan = ((Action.Run) new Planning().bare(TABLES + query.flink()).get(0)).plan();
+            Plan plan =
+                    ((Action.Run) new Planning().bare(TABLES + query.flink()).get(0)).plan();
             assertThat(counted(new NaiveRun(tables).rows(plan.inserts().get(0).input())))
                     .as(() -> Explain.of(plan))
                     .isEqualTo(counted(Sqlite.rows(query.sqlite(), tables)));

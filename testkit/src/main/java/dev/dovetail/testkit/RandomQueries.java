@@ -1,10 +1,9 @@
 package dev.dovetail.testkit;
 
-import java.util.regex.Pattern;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Writes random queries that mean the same to Flink and to SQLite. Every table and subquery has columns k and v. */
@@ -97,8 +96,10 @@ public final class RandomQueries {
             case 0, 1 -> select(outer, 2);
             case 2 -> select(outer, 2).replaceFirst("SELECT", "SELECT DISTINCT");
             case 3, 4 ->
-                select(outer, 2) + pick(List.of(" UNION ALL ", " UNION ALL ", " UNION ", " INTERSECT ", " EXCEPT "))
-                        + select(outer, 2) + END_OF_UNION;
+                select(outer, 2)
+                        + pick(List.of(" UNION ALL ", " UNION ALL ", " UNION ", " INTERSECT ", " EXCEPT "))
+                        + select(outer, 2)
+                        + END_OF_UNION;
             case 5 -> bagOperation(select(outer, 2), pick(List.of(" INTERSECT ", " EXCEPT ")), select(outer, 2));
             case 6, 7 -> grouped(outer);
             case 8 -> random.nextBoolean() ? rollup(outer) : unnested(outer);
@@ -110,8 +111,11 @@ public final class RandomQueries {
     /** SQLite has no ALL here, but numbering the copies of a row makes a set of a bag. */
     private static String bagOperation(String left, String operator, String right) {
         String numbered = "SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k, v) FROM (";
-        return spelled("", "SELECT k, v FROM (" + numbered) + left
-                + spelled(operator + "ALL ", ")" + operator + numbered) + right + spelled("", "))");
+        return spelled("", "SELECT k, v FROM (" + numbered)
+                + left
+                + spelled(operator + "ALL ", ")" + operator + numbered)
+                + right
+                + spelled("", "))");
     }
 
     private String grouped(List<String> outer) {
@@ -147,7 +151,8 @@ public final class RandomQueries {
         String value = aggregate(from.columns());
         String rows = " AS v FROM " + from.text() + where(from.columns(), outer);
         return spelled(
-                "SELECT " + key + " AS k, " + value + " + GROUPING(" + key + ")" + rows + " GROUP BY ROLLUP (" + key + ")",
+                "SELECT " + key + " AS k, " + value + " + GROUPING(" + key + ")" + rows + " GROUP BY ROLLUP (" + key
+                        + ")",
                 "SELECT " + key + " AS k, " + value + rows + " GROUP BY " + key + " UNION ALL SELECT NULL, " + value
                         + " + 1" + rows + " HAVING COUNT(*) > 0" + END_OF_UNION);
     }

@@ -1,9 +1,9 @@
 package dev.dovetail.sql.bind;
 
-import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.expr.Exprs;
-import java.util.List;
 import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.plan.Expr;
+import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 
 /** Compares single values, or lists of them such as {@code (a, b) < (1, 2)} part by part. */

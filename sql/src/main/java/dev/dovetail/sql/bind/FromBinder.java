@@ -104,7 +104,8 @@ final class FromBinder {
     private From unnest(From left, SqlNode item, @Nullable SqlNode on, boolean outer) {
         String alias = alias(item);
         SubqueryBinder rows = new SubqueryBinder(context, surroundings, left.scope(), left.operand());
-        UnnestBinder.Elements elements = new UnnestBinder(context, rows).bind((SqlCall) unaliased(item), alias, columnNames(item), outer);
+        UnnestBinder.Elements elements =
+                new UnnestBinder(context, rows).bind((SqlCall) unaliased(item), alias, columnNames(item), outer);
         Query query = new Query(rows.side(0), elements.columns()).withColumnNames(columnNames(item), script);
         Scope own = itemScope(alias, query.columns());
         checkAliases(left.scope(), own, item);

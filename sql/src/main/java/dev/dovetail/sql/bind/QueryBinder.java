@@ -105,7 +105,10 @@ final class QueryBinder {
             return all ? result : result.distinct(context.symbols, position);
         }
         String name = call.getKind().name().toLowerCase(Locale.ROOT);
-        SetComparison comparison = new SetComparison(context, call, queries.stream().map(query -> query.from().name()).toList());
+        SetComparison comparison = new SetComparison(
+                context,
+                call,
+                queries.stream().map(query -> query.from().name()).toList());
         return stacked.over(all ? comparison.ofBags(rows) : comparison.ofSets(rows), name);
     }
 

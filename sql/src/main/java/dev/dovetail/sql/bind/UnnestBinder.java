@@ -54,7 +54,8 @@ final class UnnestBinder {
         List<Named> columns = new ArrayList<>();
         for (Field field : fields) {
             DataType type = field.type().withNullable(outer || field.type().nullable());
-            String name = names.size() == fields.size() ? Syntax.simpleName(names.get(columns.size()), script) : field.name();
+            String name =
+                    names.size() == fields.size() ? Syntax.simpleName(names.get(columns.size()), script) : field.name();
             columns.add(new Named(name, context.symbols.create(name, type), script.at(item)));
         }
         return new Elements(Exprs.isRepeatable(collection) ? collection : rows.once(collection), columns, ordinality);
