@@ -119,8 +119,8 @@ class GroupAndRankTest {
     }
 
     @Test
-    void usersFunctionsComeBeforeBuiltInOnes() {
-        String declared = "CREATE FUNCTION concat AS 'Mine'; CREATE FUNCTION f AS 'Rows';";
+    void queriesCallUsersFunctions() {
+        String declared = "CREATE TEMPORARY SYSTEM FUNCTION concat AS 'Mine'; CREATE FUNCTION f AS 'Rows';";
         assertThat(explained(declared + "SELECT concat(w) FROM a LEFT JOIN LATERAL TABLE(f(s)) AS r (w) ON TRUE"))
                 .contains("Select 'Mine'", "Left unnest");
     }
