@@ -50,7 +50,9 @@ final class Stage {
     Stage(StatefulNode node, PlanGraph graph, NodeCompiler compiler) {
         this.node = node;
         if (node instanceof Join join) {
-            Calc fused = graph.soleCalcOf(join);
+            Calc reader = graph.soleCalcOf(join);
+            // A fused Calc runs once for all copies of a pair, which would give them one UUID().
+            Calc fused = reader != null && reader.repeatable() ? reader : null;
             output = fused == null ? join : fused;
             expiredRows = graph.nodes().contains(new ExpiredRows(join)) ? new ExpiredRows(join) : null;
             factory = compiler.join(join, fused, expiredRows != null);

@@ -1,5 +1,6 @@
 package dev.dovetail.core.plan;
 
+import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.Field;
 import java.util.List;
@@ -12,6 +13,12 @@ public record Calc(PlanNode input, @Nullable Expr filter, List<Expr> projections
     public Calc {
         projections = List.copyOf(projections);
         names = List.copyOf(names);
+    }
+
+    /** Whether the same row always gives the same result, as it does not with RAND() or NOW(). */
+    public boolean repeatable() {
+        return (filter == null || Exprs.isRepeatable(filter))
+                && projections.stream().allMatch(Exprs::isRepeatable);
     }
 
     @Override

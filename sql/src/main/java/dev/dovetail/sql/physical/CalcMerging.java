@@ -21,16 +21,11 @@ final class CalcMerging {
     }
 
     private static PlanNode simplified(Calc calc) {
-        if (calc.input() instanceof Calc lower && repeats(lower) && staysSmall(calc, lower)) {
+        // Inlining a value such as RAND() could compute it twice, or not where the query has it.
+        if (calc.input() instanceof Calc lower && lower.repeatable() && staysSmall(calc, lower)) {
             return simplified(merged(calc, lower));
         }
         return doesNothing(calc) ? calc.input() : calc;
-    }
-
-    /** Inlining a value such as RAND() could compute it twice, or not where the query has it. */
-    static boolean repeats(Calc calc) {
-        return Stream.concat(Stream.ofNullable(calc.filter()), calc.projections().stream())
-                .allMatch(Exprs::isRepeatable);
     }
 
     private static Calc merged(Calc upper, Calc lower) {

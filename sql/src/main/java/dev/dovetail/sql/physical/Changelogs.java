@@ -57,7 +57,7 @@ public final class Changelogs {
         if (copiesByKey(rows, key)) {
             return new Upsert(rows, key, true, state);
         }
-        if (rows instanceof Calc last && !CalcMerging.repeats(last) && decidesRepeatably(last, key)) {
+        if (rows instanceof Calc last && !last.repeatable() && decidesRepeatably(last, key)) {
             return computedAfterUpsert(last, key, state);
         }
         return upsert(rows, key, state);
@@ -117,7 +117,7 @@ public final class Changelogs {
         if (node instanceof Scan scan) {
             return !scan.insertOnly() && (stored || inexact.test(scan.table())) ? normalized(scan) : scan;
         }
-        boolean remembers = node instanceof Calc calc && !calc.insertOnly() && !CalcMerging.repeats(calc);
+        boolean remembers = node instanceof Calc calc && !calc.insertOnly() && !calc.repeatable();
         refuseUnrepeatable(node, position);
         boolean inputsStored = stored || remembers || node instanceof StatefulNode;
         PlanNode rebuilt = node.withInputs(node.inputs().stream()
