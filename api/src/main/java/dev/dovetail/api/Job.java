@@ -107,6 +107,7 @@ public final class Job implements AutoCloseable {
      * @throws DovetailException if the job has failed
      */
     public JobStatus stop() throws InterruptedException {
+        run.limitWaiting(); // pushed rows may be held up behind a sink that is stuck
         try {
             for (Inlet inlet : application.inlets()) {
                 inlet.refuseMore();

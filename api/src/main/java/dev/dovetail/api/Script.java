@@ -162,7 +162,12 @@ public final class Script {
         Options overrides = Options.ofText(settings, Position.of("--set"));
         return DovetailException.translating(() -> {
             jars.forEach(jar -> functions.addJar(jar.toString(), Position.of("--jar")));
-            return new ScriptPlanner(plugins, functions, environment, notices).plan(name, text, overrides);
+            List<Action> actions =
+                    new ScriptPlanner(plugins, functions, environment, notices).plan(name, text, overrides);
+            if (actions.isEmpty()) {
+                notices.warn("there is nothing to run, since the script has no INSERT and no query");
+            }
+            return actions;
         });
     }
 }

@@ -91,6 +91,10 @@ final class ScriptRun {
         }
     }
 
+    void limitWaiting() {
+        executions.forEach(Execution::limitWaiting);
+    }
+
     void stop() {
         stopping = true;
         executions.forEach(Execution::stop);

@@ -15,6 +15,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -158,6 +159,51 @@ class JobTest {
 
         assertThatThrownBy(job::stop)
                 .hasMessageContaining("stopped without writing the last rows, since table 'dst' takes none");
+    }
+
+    @Test
+    void stopGivesUpTooWhenPushedRowsWaitBehindTheStuckSink() throws Exception {
+        Job job = Dovetail.script(COPY)
+                .set("dovetail.stop.timeout", "1 ms")
+                .onChange("dst", change -> {
+                    while (!Thread.currentThread().isInterrupted()) {
+                        LockSupport.park();
+                    }
+                })
+                .start();
+        // Each push fills a step. Three steps can be in flight, so the fourth is never joined.
+        List<Change> fullStep = Collections.nCopies(500_000, Change.of(INSERT, 1, null));
+        for (int step = 0; step < 4; step++) {
+            job.input("src").push(fullStep);
+        }
+
+        assertThatThrownBy(job::stop).hasMessageContaining("stopped without writing the last rows");
+    }
+
+    @Test
+    void equalJoinedRowsEachGetARandomValueOfTheirOwn() throws Exception {
+        try (Job job = Dovetail.script("""
+                        SET 'table.exec.state.ttl' = '1 h';
+                        CREATE TABLE a (k INT) WITH ('connector' = 'application');
+                        CREATE TABLE b (k INT) WITH ('connector' = 'application');
+                        CREATE TABLE dst (id STRING) WITH ('connector' = 'application');
+                        INSERT INTO dst SELECT UUID() FROM a JOIN b ON a.k = b.k;
+                        """).onChange("dst", changes::add).start()) {
+            job.input("a").push(List.of(Change.of(INSERT, 1), Change.of(INSERT, 1)));
+            job.flush();
+            job.input("b").insert(1);
+        }
+
+        assertThat(changes).hasSize(2).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aScriptWithNothingToRunSaysSo() throws Exception {
+        List<String> warnings = new CopyOnWriteArrayList<>();
+
+        Dovetail.script("-- to do").onWarning(warnings::add).run();
+
+        assertThat(warnings).singleElement().asString().contains("nothing to run");
     }
 
     @Test

@@ -187,10 +187,15 @@ public final class Execution {
         return request;
     }
 
+    /** From now on, {@link #run} fails if a sink takes nothing for the stop timeout. */
+    public void limitWaiting() {
+        job.pump.limitWaiting();
+    }
+
     /** Asks {@link #run} to end after the step that is under way. */
     public void stop() {
         stopping = true;
-        job.pump.limitWaiting();
+        limitWaiting();
         doorbell.ring();
     }
 
