@@ -120,6 +120,31 @@ class OperatorTimelineTest {
     }
 
     @Test
+    void aDroppedDuplicateDoesNotRestartTheFirstRowsClock() throws Exception {
+        ranking("log", "t", "v", 1)
+                .set("table.exec.state.ttl", "10 s")
+                .insert("log", 1, "a")
+                .emits("+I[a]")
+                .afterSeconds(6)
+                .insert("log", 1, "b")
+                .afterSeconds(6)
+                .insert("log", 1, "c")
+                .emits("+I[c]")
+                .verify();
+    }
+
+    @Test
+    void underATtlAnEqualLastRowIsSentAgainToKeepItAliveFurtherDown() throws Exception {
+        ranking("log", "t DESC", "v", 1)
+                .set("table.exec.state.ttl", "10 s")
+                .insert("log", 1, "a")
+                .emits("+I[a]")
+                .insert("log", 1, "a")
+                .emits("-U[a]", "+U[a]")
+                .verify();
+    }
+
+    @Test
     void lowerRowsMoveUpWhenALeaderGoes() throws Exception {
         ranking("a", "v DESC", "rn, v", 2)
                 .insert("a", 1, "c")

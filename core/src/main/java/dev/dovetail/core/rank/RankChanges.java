@@ -35,19 +35,22 @@ final class RankChanges {
         }
     }
 
-    private static @Nullable Slice rowAt(List<Ranked> rows, int place) {
-        return place < rows.size() ? rows.get(place).row() : null;
+    private static @Nullable Ranked rowAt(List<Ranked> rows, int place) {
+        return place < rows.size() ? rows.get(place) : null;
     }
 
-    private void emitPlace(long number, @Nullable Slice before, @Nullable Slice after, ChangeConsumer out) {
-        if (before != null && after != null && before.sameBytes(after)) {
+    private void emitPlace(long number, @Nullable Ranked before, @Nullable Ranked after, ChangeConsumer out) {
+        if (before != null
+                && after != null
+                && before.row().sameBytes(after.row())
+                && version(before) == version(after)) {
             return;
         }
         if (before != null) {
-            out.accept(after == null ? ChangeKind.DELETE : ChangeKind.UPDATE_BEFORE, withNumber(before, number));
+            out.accept(after == null ? ChangeKind.DELETE : ChangeKind.UPDATE_BEFORE, withNumber(before.row(), number));
         }
         if (after != null) {
-            out.accept(before == null ? ChangeKind.INSERT : ChangeKind.UPDATE_AFTER, withNumber(after, number));
+            out.accept(before == null ? ChangeKind.INSERT : ChangeKind.UPDATE_AFTER, withNumber(after.row(), number));
         }
     }
 
@@ -65,13 +68,24 @@ final class RankChanges {
     }
 
     /** Without numbers, a row that only moves changes nothing. */
-    private static void emitMembership(List<Ranked> before, List<Ranked> after, ChangeConsumer out) {
-        Map<Key, Integer> gained = new LinkedHashMap<>();
-        before.forEach(leader -> gained.merge(new Key().wrap(leader.row()), -1, Integer::sum));
-        after.forEach(leader -> gained.merge(new Key().wrap(leader.row()), 1, Integer::sum));
-        gained.forEach((row, copies) ->
-                IntStream.range(copies, 0).forEach(copy -> out.accept(ChangeKind.DELETE, row.bytes())));
-        gained.forEach((row, copies) ->
-                IntStream.range(0, copies).forEach(copy -> out.accept(ChangeKind.INSERT, row.bytes())));
+    private void emitMembership(List<Ranked> before, List<Ranked> after, ChangeConsumer out) {
+        Map<Identity, Integer> gained = new LinkedHashMap<>();
+        before.forEach(leader -> gained.merge(identity(leader), -1, Integer::sum));
+        after.forEach(leader -> gained.merge(identity(leader), 1, Integer::sum));
+        gained.forEach((leader, copies) -> IntStream.range(copies, 0)
+                .forEach(copy -> out.accept(ChangeKind.DELETE, leader.row().bytes())));
+        gained.forEach((leader, copies) -> IntStream.range(0, copies)
+                .forEach(copy -> out.accept(ChangeKind.INSERT, leader.row().bytes())));
+    }
+
+    private record Identity(Key row, int version) {}
+
+    private Identity identity(Ranked leader) {
+        return new Identity(new Key().wrap(leader.row()), version(leader));
+    }
+
+    /** Under a TTL a row that replaces an equal one is sent on, as in Flink, to keep it alive further down. */
+    private int version(Ranked leader) {
+        return node.state().ttlMillis() > 0 ? leader.arrival() : 0;
     }
 }

@@ -112,6 +112,9 @@ final class RankOperator extends SingleInputOperator {
     }
 
     private void finish(Key key, Partition partition, ChangeConsumer out) {
+        if (others == null && partition.leaders.equals(partition.emitted)) {
+            return; // rows that are dropped write nothing, so as in Flink they do not restart the TTL
+        }
         if (partition.leaders.size() < places && partition.others > 0) {
             promote(key, partition, requireNonNull(others));
         }
