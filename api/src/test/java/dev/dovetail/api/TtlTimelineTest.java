@@ -135,4 +135,48 @@ class TtlTimelineTest {
                 .insert("b", 1, "x")
                 .verify();
     }
+
+    @Test
+    void aKeyedTableIsRememberedAsLongAsAHintKeepsItsRows() throws Exception {
+        for (String hinted : List.of("0", "1 h")) {
+            timeline("SELECT /*+ STATE_TTL('d' = '" + hinted + "') */ log.v, d.v FROM log JOIN latest d ON log.k = d.k")
+                    .set("table.exec.state.ttl", "10 s")
+                    .insert("latest", 1, "old")
+                    .afterSeconds(20)
+                    .update("latest", 1, "old", "new")
+                    .insert("log", 1, "a")
+                    .emits("+I[a, new]")
+                    .verify();
+        }
+    }
+
+    @Test
+    void aKeyedTableIsRememberedAsLongAsAHintKeepsItsGroups() throws Exception {
+        timeline("SELECT /*+ STATE_TTL('latest' = '0') */ v, COUNT(*) FROM latest GROUP BY v")
+                .set("table.exec.state.ttl", "10 s")
+                .insert("latest", 1, "x")
+                .emits("+I[x, 1]")
+                .afterSeconds(20)
+                .delete("latest", 1, "x")
+                .emits("-D[x, 1]")
+                .verify();
+    }
+
+    @Test
+    void aGroupThatARetractionOfAnExpiredRowEmptiesStartsAfresh() throws Exception {
+        timeline("SELECT MAX(v), COUNT(DISTINCT v) FROM a GROUP BY k")
+                .set("table.exec.state.ttl", "10 s")
+                .insert("a", 1, "old")
+                .emits("+I[old, 1]")
+                .afterSeconds(10)
+                .insert("a", 1, "x")
+                .emits("+I[x, 1]")
+                .delete("a", 1, "old")
+                .emits("-D[x, 1]")
+                .insert("a", 1, "x")
+                .emits("+I[x, 1]")
+                .update("a", 1, "older", "b")
+                .emits("-U[x, 1]", "+U[b, 1]")
+                .verify();
+    }
 }

@@ -88,8 +88,19 @@ final class AggregateOperator extends SingleInputOperator {
             for (int i = 0; i < calls.length; i++) {
                 calls[i].apply(batch, group.accumulators[i]);
             }
+            if (group.size == 0 && groups.expires()) {
+                restart(batch.key().copy(), group);
+            }
         }
         touched.forEach((key, group) -> finish(key, group, out));
+    }
+
+    /** The retraction of an expired row can empty a group without undoing what was added to it. */
+    private void restart(Key key, Group group) {
+        for (int i = 0; i < calls.length; i++) {
+            calls[i].forgetValues(key);
+            group.accumulators[i] = calls[i].newAccumulator(key);
+        }
     }
 
     private Group load(Key key) {

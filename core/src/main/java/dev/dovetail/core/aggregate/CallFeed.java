@@ -72,6 +72,12 @@ final class CallFeed {
         };
     }
 
+    void forgetValues(Key group) {
+        if (values != null) {
+            values.removeAll(group);
+        }
+    }
+
     private Accumulator newSum(boolean average) {
         if (argumentType.kind() == TypeKind.DECIMAL) {
             return new DecimalSum(

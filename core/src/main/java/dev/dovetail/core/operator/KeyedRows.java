@@ -62,6 +62,16 @@ public final class KeyedRows {
         }
     }
 
+    public void removeAll(Key key) {
+        for (RowCursor cursor = store.scan(key); cursor.next(); ) {
+            int copies = cursor.copies();
+            counters.add(Counter.STORED, -copies);
+            for (int copy = 0; copy < copies; copy++) {
+                cursor.removeCopy();
+            }
+        }
+    }
+
     /** Sets the row of a key that has one at most. The row must not be a view of this table's. */
     public void replace(Key key, Slice row) {
         removeFirst(key);

@@ -14,9 +14,11 @@ public final class Plans {
 
     public static Plan of(List<Insert> inserts, @Nullable ExpiredRowsTable expired, Options settings) {
         ScanSharing sharing = new ScanSharing(inserts);
+        Lifetimes lifetimes = new Lifetimes(inserts);
         List<Insert> all = inserts.stream()
-                .map(insert ->
-                        new Insert(OneToMany.apply(CalcMerging.apply(sharing.apply(insert.input()))), insert.target()))
+                .map(insert -> new Insert(
+                        OneToMany.apply(CalcMerging.apply(sharing.apply(lifetimes.apply(insert.input())))),
+                        insert.target()))
                 .collect(Collectors.toCollection(ArrayList::new));
         Insert report = expired == null ? null : expired.fedBy(all);
         if (report != null) {
