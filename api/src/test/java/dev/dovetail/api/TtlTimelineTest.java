@@ -163,6 +163,23 @@ class TtlTimelineTest {
     }
 
     @Test
+    void aKeyedRowThatMatchesKeptAliveIsReplacedByItsNextVersion() throws Exception {
+        timeline("SELECT l.v, log.v FROM latest l LEFT JOIN log ON l.k = log.k")
+                .set("table.exec.state.ttl", "10 s")
+                .insert("latest", 1, "old")
+                .emits("+I[old, null]")
+                .afterSeconds(9)
+                .insert("log", 1, "x")
+                .emits("-D[old, null]", "+I[old, x]")
+                .afterSeconds(3)
+                .update("latest", 1, "old", "new")
+                .emits("-D[old, x]", "+I[new, x]")
+                .insert("log", 1, "y")
+                .emits("+I[new, y]")
+                .verify();
+    }
+
+    @Test
     void aGroupThatARetractionOfAnExpiredRowEmptiesStartsAfresh() throws Exception {
         timeline("SELECT MAX(v), COUNT(DISTINCT v) FROM a GROUP BY k")
                 .set("table.exec.state.ttl", "10 s")

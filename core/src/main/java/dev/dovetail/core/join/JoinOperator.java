@@ -3,8 +3,11 @@ package dev.dovetail.core.join;
 import dev.dovetail.core.operator.Counter;
 import dev.dovetail.core.operator.Counters;
 import dev.dovetail.core.operator.KeyedOperator;
+import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.ChangeKind;
 import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.state.RowCursor;
 import dev.dovetail.core.state.RowStore;
 
@@ -35,10 +38,16 @@ abstract sealed class JoinOperator implements KeyedOperator permits SymmetricJoi
         JoinSide other = side(1 - input);
         pairs.sendTo(out);
         own.store.prefetch(batch, own.table.oneRowPerKey() ? RowStore.Access.KEYS : RowStore.Access.ROWS);
+        if (own.outlivesNormalisation) {
+            own.store.prefetch(batch, RowStore.Access.KEYS);
+        }
         other.store.prefetch(batch, RowStore.Access.KEYS);
         for (batch.rewind(); batch.next(); ) {
             if (batch.kind().isAdd()) {
                 own.counters.add(Counter.ADDED, 1);
+                if (own.outlivesNormalisation) {
+                    retractEarlierVersion(own, other, batch);
+                }
                 add(own, other, batch);
             } else {
                 own.counters.add(Counter.RETRACTED, 1);
@@ -47,6 +56,18 @@ abstract sealed class JoinOperator implements KeyedOperator permits SymmetricJoi
         }
         own.store.flush();
         other.store.flush();
+    }
+
+    /** Once normalisation has forgotten a key, that key's update comes without its retraction. */
+    private void retractEarlierVersion(JoinSide own, JoinSide other, KeyedBatch change) {
+        RowCursor earlier = own.store.scan(change.key());
+        if (earlier.next()) {
+            ByteWriter bytes = new ByteWriter();
+            KeyedBatch.append(bytes, ChangeKind.DELETE, change.key(), change.hasNullKey(), earlier.row());
+            KeyedBatch retraction = new KeyedBatch().wrap(bytes.view(new Slice()));
+            retraction.next();
+            retract(own, other, retraction);
+        }
     }
 
     /** Moves a cursor over the other side's rows to the next one that matches the change. */

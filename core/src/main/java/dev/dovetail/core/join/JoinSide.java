@@ -10,6 +10,7 @@ import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.state.RowStore;
 import dev.dovetail.core.state.StateTable;
 import dev.dovetail.core.state.StoredRow;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One side of a join in one key group: its stored rows, their clock, and the account of what became of each row. */
@@ -20,6 +21,9 @@ final class JoinSide {
     final Counters counters = new Counters();
     /** Whether its unmatched rows are padded. */
     final boolean preserved;
+
+    /** Whether it holds a keyed changelog under its key, and matches can keep a row longer than its normalisation does. */
+    final boolean outlivesNormalisation;
 
     private final boolean retractable;
     private final long ttlMillis;
@@ -41,6 +45,7 @@ final class JoinSide {
         ttlMillis = join.input(side).ttlMillis();
         // Flink refreshes on write, and rewrites a row whenever its match count changes.
         refreshedByMatch = expires() && (join.refreshOnAccess() || preserved || table.countsMatches());
+        outlivesNormalisation = refreshedByMatch && retractable && List.of().equals(table.rowId());
     }
 
     boolean expires() {
