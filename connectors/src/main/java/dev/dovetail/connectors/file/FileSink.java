@@ -49,7 +49,7 @@ final class FileSink implements TableSink {
         long nextPart = 0;
         if (prepared != null) {
             PreparedParts parts = PreparedParts.decode(prepared);
-            new PartRecovery(table.root().formerly(parts.path()), prefix, parts).run(successFile, host.notices());
+            new PartRecovery(table.root(), prefix, parts).run(successFile, host.notices());
             nextPart = parts.nextPart();
         }
         Publisher publisher = new CheckpointedPublisher(table.root(), prefix, nextPart, successFile);
@@ -83,7 +83,7 @@ final class FileSink implements TableSink {
         if (!policy.strip().equalsIgnoreCase(SUCCESS_POLICY)) {
             throw unsupported(options, FileOptions.COMMIT_POLICY, "the only policy is '" + SUCCESS_POLICY + "'");
         }
-        String when = "leave it out: a partition is marked when its file rolls by time, and when the job ends";
+        String when = "leave it out: a partition is marked when its files appear, with no delay";
         if (options.get(FileOptions.COMMIT_TRIGGER) != FileOptions.CommitTrigger.PROCESS_TIME) {
             throw unsupported(options, FileOptions.COMMIT_TRIGGER, when);
         }

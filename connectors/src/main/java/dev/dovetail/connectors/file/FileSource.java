@@ -72,8 +72,7 @@ final class FileSource implements TableSource {
         FileLister lister = new FileLister(table);
         lister.checkRoot();
         List<InputFile> files = lister.list();
-        Resumption earlier = progress.resumption();
-        earlier.checkPartlyReadIsAmong(files, table.root());
+        Resumption earlier = progress.resumeAmong(files, table.root());
         if (bounded()) {
             earlier.checkFinishedSizes(files);
         }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +22,7 @@ final class PartRecovery {
     private final Location root;
     private final PreparedParts checkpoint;
     private final Pattern ownName;
+    private final Set<Path> searched = new HashSet<>();
     private final List<Found> found = new ArrayList<>();
 
     private record Found(Location folder, Path path, String name, long number, boolean hidden) {}
@@ -34,9 +36,10 @@ final class PartRecovery {
 
     void run(SuccessFile successFile, Notices notices) {
         try {
-            if (Files.isDirectory(root.path())) {
-                search(root);
-            }
+            search(root);
+            // If the path was edited, the checkpoint's files are in the old folder unless they were moved, and those
+            // of a run that crashed since are in the new one.
+            search(root.formerly(checkpoint.path()));
             for (Found file : found) {
                 checkSize(file);
             }
@@ -48,6 +51,9 @@ final class PartRecovery {
     }
 
     private void search(Location folder) throws IOException {
+        if (!Files.isDirectory(folder.path()) || !searched.add(folder.path().toRealPath())) {
+            return;
+        }
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder.path())) {
             for (Path entry : entries) {
                 String name = String.valueOf(entry.getFileName());
@@ -57,7 +63,7 @@ final class PartRecovery {
                     if (hidden || name.equals(own.group(1))) {
                         found.add(new Found(folder, entry, own.group(1), Long.parseLong(own.group(2)), hidden));
                     }
-                } else if (name.contains("=") && Files.isDirectory(entry)) {
+                } else if (name.contains("=")) {
                     search(folder.at(entry));
                 }
             }

@@ -2,7 +2,9 @@ package dev.dovetail.connectors.file;
 
 import dev.dovetail.core.checkpoint.SourcePosition;
 import dev.dovetail.core.checkpoint.StoredBytes;
+import dev.dovetail.core.error.Messages;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,9 @@ final class ReadProgress implements FileSourceReader.Tracker {
     private final Map<String, Long> finished = new LinkedHashMap<>();
 
     private @Nullable Bookmark current;
+
+    /** The size on disk of the file that {@link #current} is in. */
+    private long currentSize;
 
     static ReadProgress decode(byte[] bytes) {
         return StoredBytes.decode(bytes, VERSION, "a position in files", in -> {
@@ -59,14 +64,33 @@ final class ReadProgress implements FileSourceReader.Tracker {
 
     @Override
     public void take(FileChunk chunk) {
+        // A resumed file that now ends at its bookmark gives no last chunk.
+        if (current != null && !current.file().equals(chunk.end().file())) {
+            finished.put(current.file(), currentSize);
+        }
+        currentSize = chunk.start().file().attributes().size();
         if (chunk.isLast()) {
-            finished.put(chunk.end().file(), chunk.start().file().attributes().size());
+            finished.put(chunk.end().file(), currentSize);
         }
         current = chunk.isLast() ? null : chunk.end();
     }
 
-    /** A copy of the progress so far, which another thread may read. */
-    Resumption resumption() {
-        return new Resumption(Map.copyOf(finished), current);
+    /**
+     * Refuses to go on without the rest of a file that was begun.
+     *
+     * @return a copy of the progress so far, which another thread may read
+     */
+    Resumption resumeAmong(List<InputFile> files, Location root) {
+        Bookmark partly = current;
+        if (partly != null) {
+            currentSize = files.stream()
+                    .filter(file -> file.key().equals(partly.file()))
+                    .findAny()
+                    .orElseThrow(() -> Resumption.changed(
+                            root, Messages.quote(partly.file()) + " was partly read, and is no longer among its files"))
+                    .attributes()
+                    .size();
+        }
+        return new Resumption(Map.copyOf(finished), partly);
     }
 }

@@ -1,7 +1,6 @@
 package dev.dovetail.connectors.file;
 
 import dev.dovetail.core.error.ErrorCode;
-import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.UserException;
 import java.util.Comparator;
 import java.util.List;
@@ -26,13 +25,6 @@ record Resumption(Map<String, Long> finished, @Nullable Bookmark partly) {
     @Nullable
     Bookmark bookmarkIn(InputFile file) {
         return partly != null && partly.file().equals(file.key()) ? partly : null;
-    }
-
-    /** Refuses to go on without the rest of a file that was begun. */
-    void checkPartlyReadIsAmong(List<InputFile> files, Location root) {
-        if (partly != null && files.stream().allMatch(file -> bookmarkIn(file) == null)) {
-            throw changed(root, Messages.quote(partly.file()) + " was partly read, and is no longer among its files");
-        }
     }
 
     /** Refuses a file that was read whole, and would now give other rows. */

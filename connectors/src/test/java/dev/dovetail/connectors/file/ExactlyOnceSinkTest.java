@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExactlyOnceSinkTest {
     private static final String JOB = "00000000-0000-0000-0000-000000000001";
@@ -85,6 +87,31 @@ class ExactlyOnceSinkTest {
         table = partitioned(folder.resolve("new"));
         open(JOB, 0, prepare(JOB, 0, committed, 2)).close();
         assertThat(contents(folder)).containsOnlyKeys("old/name=a/part-id-0-0", "new/name=a/part-id-0-1");
+    }
+
+    @Test
+    void aCrashBeforeTheFirstCheckpointInAChangedPathLeavesNothingThere() throws IOException {
+        table = partitioned(folder.resolve("old"));
+        byte[] committed = prepare(JOB, 0, null, 1);
+        table = partitioned(folder.resolve("new"));
+        prepare(JOB, 0, committed, 2);
+        open(JOB, 0, prepare(JOB, 0, committed, 3)).close();
+        assertThat(contents(folder))
+                .isEqualTo(Map.of(
+                        "old/name=a/part-id-0-0", TestFiles.records(1),
+                        "new/name=a/part-id-0-1", TestFiles.records(3)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"new", "old/."})
+    void aFolderThatMovedOrIsSpeltAnewKeepsItsPendingFiles(String path) throws IOException {
+        table = partitioned(folder.resolve("old"));
+        byte[] committed = prepare(JOB, 0, null, 1);
+        Path moved = Files.move(folder.resolve("old"), folder.resolve(path).normalize());
+        table = partitioned(folder.resolve(path));
+        open(JOB, 0, committed).close();
+        assertThat(contents(moved)).containsOnlyKeys("name=a/part-id-0-0");
+        assertThat(table.notices).isEmpty();
     }
 
     @Test

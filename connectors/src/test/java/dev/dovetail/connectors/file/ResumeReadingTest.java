@@ -58,6 +58,18 @@ class ResumeReadingTest {
     }
 
     @Test
+    void aFileThatWasMendedByRemovingAllThatWasUnreadIsNotReadAgain() throws IOException {
+        Path mended = put(folder.resolve("a.json"), records(1, 2) + "bad\n");
+        put(folder.resolve("b.json"), records(3, 4, 5));
+        TableHarness table = TestFiles.table(folder, SMALL);
+        byte[] position = take(table, null, 1).bytes();
+
+        put(mended, records(1, 2));
+        take(table, take(table, position, 1).bytes(), 9);
+        assertThat(ids).containsExactly(1, 2, 3, 4, 5);
+    }
+
+    @Test
     void refusesAFileThatWasReplacedShortenedOrRemoved() throws IOException {
         Path first = put(folder.resolve("a.json"), records(1));
         Path second = put(folder.resolve("b.json"), records(2, 3, 4, 5, 6));
