@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.ReadOptions;
@@ -23,6 +26,11 @@ final class Database implements AutoCloseable {
     private final AtomicLong liveBytes;
     private final AtomicLong freedBytes;
     private final AtomicLong lastSerial;
+
+    /** A job that is cancelled does not wait for its tasks, and one that used freed memory would kill the process. */
+    private final ReadWriteLock use = new ReentrantReadWriteLock();
+
+    private boolean closed;
 
     Database(Path folder, long memory, SavedState.Totals totals) {
         this.folder = folder;
@@ -126,26 +134,47 @@ final class Database implements AutoCloseable {
         db.cancelAllBackgroundWork(false);
     }
 
+    /** Waits for the calls and ranges that are under way. Later ones are cancelled. */
     @Override
     public void close() {
-        db.close();
-        tuning.close();
+        use.writeLock().lock();
+        try {
+            closed = true;
+            db.close();
+            tuning.close();
+        } finally {
+            use.writeLock().unlock();
+        }
+    }
+
+    private void enter() {
+        use.readLock().lock();
+        if (closed) {
+            leave();
+            throw new CancellationException("the job's state is closed");
+        }
+    }
+
+    private void leave() {
+        use.readLock().unlock();
     }
 
     private <T> T call(Call<T> call) {
+        enter();
         try {
             return call.get();
         } catch (RocksDBException e) {
             throw Failures.of(folder, e);
+        } finally {
+            leave();
         }
     }
 
     private void run(Action action) {
-        try {
+        call(() -> {
             action.run();
-        } catch (RocksDBException e) {
-            throw Failures.of(folder, e);
-        }
+            return action;
+        });
     }
 
     private interface Call<T> {
@@ -160,7 +189,7 @@ final class Database implements AutoCloseable {
         void read(RocksDB.LiveFiles files) throws IOException;
     }
 
-    /** A cursor over records, in order of key. */
+    /** A cursor over records, in order of key. The thread that opens it must close it. */
     final class Range implements AutoCloseable {
         private final org.rocksdb.Slice end;
         private final ReadOptions options;
@@ -168,6 +197,7 @@ final class Database implements AutoCloseable {
         private boolean started;
 
         private Range(byte[] from, byte[] to) {
+            enter();
             end = new org.rocksdb.Slice(to);
             options = new ReadOptions().setIterateUpperBound(end);
             iterator = db.newIterator(options);
@@ -199,6 +229,7 @@ final class Database implements AutoCloseable {
             iterator.close();
             options.close();
             end.close();
+            leave();
         }
     }
 }

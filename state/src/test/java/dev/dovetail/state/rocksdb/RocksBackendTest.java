@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.rocksdb.RocksDBException;
@@ -37,6 +38,17 @@ class RocksBackendTest {
             assertThat(folder.toFile().list()).as("the first's folder").hasSize(1);
         }
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aTaskThatOutlivesTheJobIsCancelledAndTouchesNoFreedMemory() {
+        StateBackend backend = Backends.open(folder, null, PLAIN);
+        RowStore store = backend.store(PLAIN, key("a").group());
+        store.add(key("a"), row("a", "x"), RowStore.NEVER);
+        backend.close();
+
+        assertThatThrownBy(store::flush).isInstanceOf(CancellationException.class);
+        assertThatThrownBy(() -> store.scan(key("b"))).isInstanceOf(CancellationException.class);
     }
 
     @Test
