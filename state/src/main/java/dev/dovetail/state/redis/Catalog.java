@@ -8,12 +8,15 @@ import dev.dovetail.core.type.TypeKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The hash that says which tables have keys under a prefix, in what shape, and under what TTL. */
 final class Catalog {
     private static final String SHAPE = "shape:";
     private static final String COLUMNS = "columns:";
     private static final String TTL = "ttl:";
+    private static final Pattern ID = Pattern.compile(" id (hash|\\[[\\d, ]+])");
 
     private final Keyspace keyspace;
     private final Map<String, String> fields = new HashMap<>();
@@ -47,6 +50,12 @@ final class Catalog {
 
     boolean hasTtlOf(StateTable table) {
         return Long.toString(table.ttlMillis()).equals(fields.get(TTL + table.name()));
+    }
+
+    /** How many of the last parts of a row's name are its member in an index: 0 if there is none, or it is not known. */
+    int idParts(String table) {
+        Matcher id = ID.matcher(fields.getOrDefault(SHAPE + table, ""));
+        return id.find() ? id.group(1).split(",", -1).length : 0;
     }
 
     /** Until the table is recorded again, its rows may be under any TTL. */

@@ -7,21 +7,24 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The slots of one store that differ from Redis. An empty one stands for a deletion. */
 final class Overlay {
-    private record Appointment(long time, Slot slot) {}
+    private static final Comparator<Slot> BY_TURN =
+            Comparator.<Slot>comparingLong(slot -> slot.queuedFor).thenComparingLong(slot -> slot.ticket);
 
     private final boolean indexed;
     private final Map<String, Slot> slots = new LinkedHashMap<>();
     private final Map<String, Set<Slot>> slotsByKey = new HashMap<>();
 
-    /** Every slot with a deadline is in here, for that time or an earlier one. */
-    private final PriorityQueue<Appointment> queue = new PriorityQueue<>(Comparator.comparingLong(Appointment::time));
+    /** Every slot with a deadline is in here once, for that time or an earlier one. */
+    private final NavigableSet<Slot> queue = new TreeSet<>(BY_TURN);
 
+    private long tickets;
     private long heapBytes;
 
     Overlay(boolean indexed) {
@@ -62,8 +65,17 @@ final class Overlay {
         count(slot, slot.heapBytes());
         long deadline = slot.firstDeadline();
         if (deadline < slot.queuedFor) {
+            dequeue(slot);
             slot.queuedFor = deadline;
-            queue.add(new Appointment(deadline, slot));
+            slot.ticket = tickets++;
+            queue.add(slot);
+        }
+    }
+
+    private void dequeue(Slot slot) {
+        if (slot.queuedFor != RowStore.NEVER) {
+            queue.remove(slot);
+            slot.queuedFor = RowStore.NEVER;
         }
     }
 
@@ -75,10 +87,7 @@ final class Overlay {
             slotsByKey.remove(slot.keyName);
         }
         count(slot, 0);
-        slot.queuedFor = RowStore.NEVER;
-        if (slots.isEmpty()) {
-            queue.clear();
-        }
+        dequeue(slot);
     }
 
     private void count(Slot slot, long bytes) {
@@ -87,21 +96,18 @@ final class Overlay {
     }
 
     long nextDeadline() {
-        Appointment first = queue.peek();
-        return first == null ? RowStore.NEVER : first.time();
+        return queue.isEmpty() ? RowStore.NEVER : queue.first().queuedFor;
     }
 
     /** A slot that may have expired entries, which must be {@link #put} again; or null if there is none. */
     @Nullable
     Slot pollDue(long now) {
-        while (!queue.isEmpty() && nextDeadline() <= now) {
-            Slot slot = queue.remove().slot();
-            slot.queuedFor = RowStore.NEVER;
-            if (!slot.entries.isEmpty()) {
-                return slot;
-            }
+        if (queue.isEmpty() || nextDeadline() > now) {
+            return null;
         }
-        return null;
+        Slot slot = queue.first();
+        dequeue(slot);
+        return slot;
     }
 
     long heapBytes() {

@@ -249,7 +249,7 @@ final class RedisRowStore implements RowStore {
                 Slot emptied = requireNonNull(slot);
                 emptied.entries.remove(entry());
                 nextEntry--;
-                reader.relist(emptied);
+                reader.entryRemoved(emptied);
             }
             changed();
         }

@@ -28,6 +28,9 @@ final class Slot {
     /** When the overlay will next look for expired entries in it. */
     long queuedFor = RowStore.NEVER;
 
+    /** Its place among the slots that are queued for the same time. */
+    long ticket;
+
     static final class Entry {
         final Slice row;
         int copies;

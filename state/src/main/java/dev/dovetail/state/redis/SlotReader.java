@@ -158,6 +158,14 @@ final class SlotReader {
         return requireNonNull(listings.get(keyName));
     }
 
+    /** The overlay may drop a slot that has lost an entry, and a row that takes its place must not have to ask Redis. */
+    void entryRemoved(Slot slot) {
+        if (!slot.stored) {
+            fetched.put(slot.name, slot);
+        }
+        relist(slot);
+    }
+
     /** Keeps a listing true after a slot has changed. */
     void relist(Slot slot) {
         NavigableSet<String> listing = listings.get(slot.keyName);

@@ -79,7 +79,7 @@ final class Startup {
                 || (!used && !catalog.tables().isEmpty())) {
             Stream.concat(catalog.tables().stream(), formats.stream().map(format -> format.table.name()))
                     .distinct()
-                    .forEach(this::clear);
+                    .forEach(table -> clear(table, catalog.idParts(table)));
             catalog.clear();
         }
         return own;
@@ -121,10 +121,10 @@ final class Startup {
         return any;
     }
 
-    private void clear(String table) {
+    private void clear(String table, int idParts) {
         String stem = keyspace.names.table(table);
         Consumer<List<String>> deleteRows = names -> {
-            List<Object> arguments = new ArrayList<>(List.of(TableFormat.headerOf(stem), stem));
+            List<Object> arguments = new ArrayList<>(List.of(TableFormat.headerOf(stem), stem, idParts));
             arguments.addAll(names);
             keyspace.run(Script.CLEAR, arguments);
         };

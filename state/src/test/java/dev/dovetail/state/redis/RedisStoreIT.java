@@ -14,6 +14,7 @@ import dev.dovetail.state.StateSession;
 import dev.dovetail.state.StateStoreContract;
 import dev.dovetail.testkit.RedisServer;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedisStoreIT extends StateStoreContract {
     private static RedisServer redis;
@@ -80,6 +83,35 @@ class RedisStoreIT extends StateStoreContract {
     }
 
     @Test
+    void replacingARowThatRedisHasYetToGetAsksNothingOfIt() throws IOException {
+        try (StateSession session = open(true, table(0, List.of(), true, false, false, 0))) {
+            RowStore store = session.store(0, "a");
+            store.add(key("a"), row("a", "old"), RowStore.NEVER);
+            store.flush();
+            redis.cli("CONFIG", "RESETSTAT");
+
+            RowCursor old = store.scan(key("a"));
+            assertThat(old.next()).isTrue();
+            old.removeCopy();
+            store.add(key("a"), row("a", "new"), RowStore.NEVER);
+
+            assertThat(redis.cli("INFO", "commandstats")).noneMatch(line -> line.startsWith("cmdstat_eval"));
+        }
+    }
+
+    @Test
+    void aRowThatComesAndGoesBetweenCheckpointsLeavesNoDeadlineInTheHeap() throws IOException {
+        try (StateSession session = open(true, table(0, null, false, true, false, 1000))) {
+            RowStore store = session.store(0, "a");
+            store.add(key("a"), row("a", "goes"), session.now + 1);
+            store.add(key("a"), row("a", "stays"), session.now + 2);
+            store.find(key("a"), row("a", "goes")).removeCopy();
+
+            assertThat(store.nextDeadline()).isEqualTo(session.now + 2);
+        }
+    }
+
+    @Test
     void namesAndTheCatalogAreThoseOfFormatOne() throws IOException {
         try (StateSession session = open(false, table(0, null, false, true, true, 0))) {
             session.store(0, "a:b")
@@ -94,6 +126,27 @@ class RedisStoreIT extends StateStoreContract {
             assertThat(redis.cli("HMGET", "dovetail:tables", "shape:t0", "columns:t0", "ttl:t0"))
                     .containsExactly("key ROW<VARCHAR> row ROW<VARCHAR,INT,VARCHAR> id hash matches", "k,id,v", "0");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nothing", "dovetail:tables", "t1:a:60"})
+    void clearingTakesNoMemberFromAnotherProgramsSet(String lost) throws IOException {
+        Map<String, String> settings = new HashMap<>(settings());
+        List<StateTable> tables =
+                List.of(table(0, List.of(), true, false, false, 1000), table(1, List.of(1), false, true, false, 1000));
+        try (StateSession session = new StateSession(factory(), settings, folder, false, tables)) {
+            session.store(0, "a").add(key("a"), row("a", "x"), session.now + 1000);
+            session.store(1, "a").add(key("a"), row("a", "x"), session.now + 1000);
+            session.endStep();
+        }
+        redis.cli("DEL", lost);
+        redis.cli("SADD", "t0", "a");
+        redis.cli("SADD", "t1", "a:60");
+
+        settings.put("dovetail.state.redis.existing-keys", "clear");
+        new StateSession(factory(), settings, folder, false, tables).close();
+
+        assertThat(redis.cli("KEYS", "*")).containsExactlyInAnyOrder("t0", "t1", "dovetail:marker", "dovetail:tables");
     }
 
     @Test
