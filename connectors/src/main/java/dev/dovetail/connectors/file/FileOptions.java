@@ -4,7 +4,6 @@ import dev.dovetail.core.option.Option;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** The options of the {@code filesystem} connector. */
 final class FileOptions {
@@ -14,7 +13,7 @@ final class FileOptions {
             Option.text("partition.default-name").withDefault("__DEFAULT_PARTITION__");
 
     static final Option<Duration> MONITOR_INTERVAL = Option.duration("source.monitor-interval");
-    static final Option<Pattern> PATH_PATTERN = Option.of("source.path.regex-pattern", FileOptions::pattern);
+    static final Option<Pattern> PATH_PATTERN = Option.pattern("source.path.regex-pattern");
 
     static final Option<Long> FILE_SIZE =
             Option.size("sink.rolling-policy.file-size").withDefault(128L << 20);
@@ -66,12 +65,4 @@ final class FileOptions {
     }
 
     private FileOptions() {}
-
-    private static Pattern pattern(String text) {
-        try {
-            return Pattern.compile(text);
-        } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("a regular expression (" + e.getDescription() + ")", e);
-        }
-    }
 }

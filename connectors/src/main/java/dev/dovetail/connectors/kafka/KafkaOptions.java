@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** The options of a Kafka table, under Flink's names. */
@@ -18,7 +17,7 @@ final class KafkaOptions {
             Pattern.compile("partition\\s*:\\s*(\\d{1,9})\\s*,\\s*offset\\s*:\\s*(\\d{1,18})");
 
     static final Option<List<String>> TOPIC = Option.of("topic", KafkaOptions::names);
-    static final Option<Pattern> TOPIC_PATTERN = Option.of("topic-pattern", KafkaOptions::pattern);
+    static final Option<Pattern> TOPIC_PATTERN = Option.pattern("topic-pattern");
     static final Option<String> SERVERS = property("bootstrap.servers");
     static final Option<String> GROUP_ID = property("group.id");
 
@@ -120,14 +119,6 @@ final class KafkaOptions {
             throw new IllegalArgumentException("one name, or several with ';' between them");
         }
         return names;
-    }
-
-    private static Pattern pattern(String text) {
-        try {
-            return Pattern.compile(text);
-        } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("a regular expression", e);
-        }
     }
 
     private static Map<Integer, Long> offsets(String text) {

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +65,16 @@ public record Option<T>(
                 throw new IllegalArgumentException("a path on this machine, or a file: URI");
             }
             return Path.of(path);
+        });
+    }
+
+    public static Option<Pattern> pattern(String key) {
+        return of(key, text -> {
+            try {
+                return Pattern.compile(text);
+            } catch (PatternSyntaxException e) {
+                throw new IllegalArgumentException("a regular expression (" + e.getDescription() + ")", e);
+            }
         });
     }
 
