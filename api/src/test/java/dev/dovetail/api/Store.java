@@ -28,7 +28,7 @@ enum Store {
         script.set("state.backend.type", name());
         return this == REDIS
                 ? script.set("dovetail.state.redis.url", Shared.REDIS.url())
-                        .set("dovetail.state.redis.prefix", UUID.randomUUID() + ":")
+                        .set("dovetail.state.redis.prefix", UUID.randomUUID().toString())
                 : script;
     }
 }

@@ -1,14 +1,14 @@
 package dev.dovetail.bench;
 
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.regex.Matcher;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 
 /** One run of a script through the launcher, in a process of its own. It reads that process's memory from Linux's /proc. */
 final class Launch {
@@ -22,9 +22,12 @@ final class Launch {
     Launch(Path folder, String javaOptions, String sql) throws IOException {
         messages = folder.resolve("messages");
         Path script = Files.writeString(folder.resolve("job.sql"), sql);
-        ProcessBuilder builder = new ProcessBuilder(Path.of("dovetail").toAbsolutePath().toString(), "run", "--fresh", script.toString());
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of("dovetail").toAbsolutePath().toString(), "run", "--fresh", script.toString());
         builder.environment().put("JAVA_OPTS", javaOptions);
-        process = builder.directory(folder.toFile()).redirectError(messages.toFile()).start();
+        process = builder.directory(folder.toFile())
+                .redirectError(messages.toFile())
+                .start();
     }
 
     /** Waits this long, or until the job ends, and gives the most megabytes that were resident meanwhile. */
@@ -39,7 +42,9 @@ final class Launch {
 
     private long residentMegabytes() {
         try (Stream<String> lines = Files.lines(Path.of("/proc", Long.toString(process.pid()), "status"))) {
-            return lines.filter(line -> line.startsWith("VmRSS:")).mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) >> 10).sum();
+            return lines.filter(line -> line.startsWith("VmRSS:"))
+                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) >> 10)
+                    .sum();
         } catch (IOException | UncheckedIOException justEnded) {
             return 0;
         }

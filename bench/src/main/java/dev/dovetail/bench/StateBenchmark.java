@@ -1,14 +1,14 @@
 package dev.dovetail.bench;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** What state costs. The argument picks the measurement: {@code large}, {@code ttl} or {@code checkpoints}. */
@@ -19,8 +19,10 @@ final class StateBenchmark {
     private static final int TTL_SECONDS = 5;
     private static final int RUNS = 3;
 
-    private static final String ORDER_COLUMNS = "order_id BIGINT, order_time TIMESTAMP(3), amount DECIMAL(12, 2), receiver STRING, address STRING";
-    private static final String ITEM_COLUMNS = "order_id BIGINT, product_id BIGINT, product STRING, price DECIMAL(10, 2), merchant STRING";
+    private static final String ORDER_COLUMNS =
+            "order_id BIGINT, order_time TIMESTAMP(3), amount DECIMAL(12, 2), receiver STRING, address STRING";
+    private static final String ITEM_COLUMNS =
+            "order_id BIGINT, product_id BIGINT, product STRING, price DECIMAL(10, 2), merchant STRING";
 
     /** Every item has its order, which lies within about ten thousand orders of it. */
     private static final String GENERATE = """
@@ -78,11 +80,27 @@ final class StateBenchmark {
     private void stateBeyondItsBudget() throws IOException, InterruptedException {
         generate();
         // The one checkpoint, at the end, shows the size of the state.
-        Launch job = new Launch(folder, "-Xmx256m", set("state.backend.type", "rocksdb") + set("dovetail.state.rocksdb.memory", BUDGET_MEGABYTES + " mb") + checkpointsEvery("1 d") + JOIN);
+        Launch job = new Launch(
+                folder,
+                "-Xmx256m",
+                set("state.backend.type", "rocksdb")
+                        + set("dovetail.state.rocksdb.memory", BUDGET_MEGABYTES + " mb")
+                        + checkpointsEvery("1 d")
+                        + JOIN);
         long resident = job.watch(Duration.ofHours(1));
         double seconds = job.finishWith(ITEMS);
-        long state = files(folder.resolve("checkpoints")).stream().filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum() >> 20;
-        System.out.printf(Locale.ROOT, "%d MB of state on a budget of %d MB: %.1f s, at most %d MB resident%n", state, BUDGET_MEGABYTES, seconds, resident);
+        long state = files(folder.resolve("checkpoints")).stream()
+                        .filter(Files::isRegularFile)
+                        .mapToLong(file -> file.toFile().length())
+                        .sum()
+                >> 20;
+        System.out.printf(
+                Locale.ROOT,
+                "%d MB of state on a budget of %d MB: %.1f s, at most %d MB resident%n",
+                state,
+                BUDGET_MEGABYTES,
+                seconds,
+                resident);
     }
 
     private void memoryUnderATtl() throws IOException, InterruptedException {
@@ -107,7 +125,11 @@ final class StateBenchmark {
         }
         Arrays.sort(without);
         Arrays.sort(with);
-        System.out.printf(Locale.ROOT, "On %s, a checkpoint every second costs %.0f%% of throughput%n", store, 100 * (1 - without[RUNS / 2] / with[RUNS / 2]));
+        System.out.printf(
+                Locale.ROOT,
+                "On %s, a checkpoint every second costs %.0f%% of throughput%n",
+                store,
+                100 * (1 - without[RUNS / 2] / with[RUNS / 2]));
     }
 
     private double time(String sql) throws IOException, InterruptedException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dovetail.core.expr.ExprCompiler;
+import dev.dovetail.core.expr.ExprContext;
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Insert;
@@ -159,7 +160,10 @@ class BindingTest {
         }
         Slice row = Values.writeRow(new RowBuilder(new RowLayout(calc.input().type())), values);
         Slice result = ExprCompiler.compile(
-                        List.of(calc.input().type()), calc.filter(), calc.projections(), new Planning())
+                        List.of(calc.input().type()),
+                        calc.filter(),
+                        calc.projections(),
+                        ExprContext.closed(new Planning()))
                 .get()
                 .map(row, row);
         return result == null ? null : Values.readRow(new RowLayout(calc.type()), result);

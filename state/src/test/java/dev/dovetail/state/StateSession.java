@@ -91,7 +91,8 @@ public final class StateSession implements AutoCloseable {
                 false,
                 now,
                 task -> IntStream.range(0, Key.GROUPS).parallel().forEach(task),
-                ignored));
+                ignored,
+                0));
         for (StateTable table : tables) {
             IntStream.range(0, Key.GROUPS)
                     .forEach(group -> stores.put(List.of(table.id(), group), backend.store(table, group)));

@@ -1,6 +1,5 @@
 package dev.dovetail.core.expr;
 
-import dev.dovetail.core.error.Notices;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.row.RowBuilder;
 import dev.dovetail.core.row.RowLayout;
@@ -49,12 +48,6 @@ public final class ExprCompiler {
                 throw new IllegalStateException(e);
             }
         };
-    }
-
-    /** For expressions that neither read the time nor call a user's function. */
-    public static Supplier<RowMapper> compile(
-            List<DataType> inputs, @Nullable Expr filter, List<Expr> projections, Notices notices) {
-        return compile(inputs, filter, projections, ExprContext.closed(notices));
     }
 
     private static Expr withoutIdleCasts(Expr expr) {

@@ -29,18 +29,6 @@ public record StateContext(
         GroupTasks tasks,
         Notices notices,
         int part) {
-    /** For a script's first job. */
-    public StateContext(
-            Options settings,
-            List<StateTable> tables,
-            @Nullable Checkpointing checkpointing,
-            @Nullable Restore restore,
-            boolean fresh,
-            long now,
-            GroupTasks tasks,
-            Notices notices) {
-        this(settings, tables, checkpointing, restore, fresh, now, tasks, notices, 0);
-    }
 
     /**
      * The committed checkpoint to go on from. {@link StateBackend#committed} may or may not have been called for it.

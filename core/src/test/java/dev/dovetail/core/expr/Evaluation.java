@@ -26,7 +26,8 @@ final class Evaluation implements Notices {
     Evaluation(DataType row, List<Expr> projections) {
         input = new RowBuilder(new RowLayout(row));
         output = layoutOf(projections);
-        mapper = ExprCompiler.compile(List.of(row), null, projections, this).get();
+        mapper = ExprCompiler.compile(List.of(row), null, projections, ExprContext.closed(this))
+                .get();
     }
 
     static RowLayout layoutOf(List<Expr> projections) {

@@ -57,8 +57,8 @@ class ExprCompilerTest {
             picks.add(pick);
             projections.add(data.below(6) == 0 ? SqlText.call("COALESCE", column, column) : column);
         }
-        RowMapper mapper =
-                ExprCompiler.compile(inputs, null, projections, NOTICES).get();
+        RowMapper mapper = ExprCompiler.compile(inputs, null, projections, ExprContext.closed(NOTICES))
+                .get();
         for (int i = 0; i < 10; i++) {
             List<Object> first = data.row(inputs.get(0));
             List<Object> second = data.row(inputs.get(1));
@@ -77,7 +77,7 @@ class ExprCompilerTest {
     void keepsOnlyRowsForWhichTheFilterIsTrue() {
         DataType type = DataType.rowOf(List.of(DataType.INT));
         Expr filter = Evaluation.parse("b <> 0 AND a / b > 1", List.of(DataType.INT, DataType.INT));
-        RowMapper mapper = ExprCompiler.compile(List.of(type, type), filter, List.of(), NOTICES)
+        RowMapper mapper = ExprCompiler.compile(List.of(type, type), filter, List.of(), ExprContext.closed(NOTICES))
                 .get();
         Slice six = row(type, List.of(6));
 
@@ -90,7 +90,8 @@ class ExprCompilerTest {
     @ParameterizedTest
     @ValueSource(strings = {"FALSE", "NULL", "CAST(NULL AS BOOLEAN)"})
     void aConstantFilterCanDropEverything(String filter) {
-        RowMapper mapper = ExprCompiler.compile(List.of(), Evaluation.parse(filter, List.of()), List.of(), NOTICES)
+        RowMapper mapper = ExprCompiler.compile(
+                        List.of(), Evaluation.parse(filter, List.of()), List.of(), ExprContext.closed(NOTICES))
                 .get();
 
         assertThat(mapper.map(new Slice(), new Slice())).isNull();
@@ -121,10 +122,10 @@ class ExprCompilerTest {
         DataType type = DataType.rowOf(List.of(DataType.of(TypeKind.VARCHAR, 3)));
         Expr widened = Evaluation.parse("CAST(a AS STRING)", List.of(type.fieldType(0)));
         List<Expr> constants = List.of(Evaluation.parse("1 + 2", List.of()), Evaluation.parse("NULL", List.of()));
-        RowMapper identity = ExprCompiler.compile(List.of(type), null, List.of(widened), NOTICES)
+        RowMapper identity = ExprCompiler.compile(List.of(type), null, List.of(widened), ExprContext.closed(NOTICES))
                 .get();
-        RowMapper values =
-                ExprCompiler.compile(List.of(), null, constants, NOTICES).get();
+        RowMapper values = ExprCompiler.compile(List.of(), null, constants, ExprContext.closed(NOTICES))
+                .get();
         Slice row = row(type, List.of("abc"));
 
         assertThat(identity.map(row, row).sameBytes(row)).isTrue();
@@ -137,7 +138,8 @@ class ExprCompilerTest {
     void mappersShareNoScratchSpace() {
         DataType type = DataType.rowOf(INT_AND_TEXT);
         List<Expr> projections = List.of(Evaluation.parse("b || CAST(a AS STRING)", INT_AND_TEXT));
-        Supplier<RowMapper> mappers = ExprCompiler.compile(List.of(type), null, projections, NOTICES);
+        Supplier<RowMapper> mappers =
+                ExprCompiler.compile(List.of(type), null, projections, ExprContext.closed(NOTICES));
 
         IntStream.range(0, 4).parallel().forEach(thread -> {
             RowMapper mapper = mappers.get();
@@ -182,7 +184,7 @@ class ExprCompilerTest {
                 .toList();
         Expr filter = Evaluation.parse("b IN ('123', 'x') AND b LIKE '1%' AND a IN (7, 8) AND c > 1", types);
         DataType type = DataType.rowOf(types);
-        RowMapper mapper = ExprCompiler.compile(List.of(type), filter, projections, NOTICES)
+        RowMapper mapper = ExprCompiler.compile(List.of(type), filter, projections, ExprContext.closed(NOTICES))
                 .get();
         Slice row = row(type, List.of(7, "123", new BigDecimal("12.34"), LocalDateTime.of(2024, 1, 31, 1, 2)));
         assertThat(mapper.map(row, row)).isNotNull();

@@ -48,6 +48,7 @@ final class Backends {
                         false,
                         0,
                         task -> IntStream.range(0, Key.GROUPS).forEach(task),
-                        IGNORED));
+                        IGNORED,
+                        0));
     }
 }
