@@ -117,6 +117,18 @@ class RedisJoinIT {
     }
 
     @Test
+    void anItemIsNamedByItsProductEvenIfTheQueryDoesNotSelectIt() throws Exception {
+        Script script = Dovetail.script("""
+                CREATE TABLE order_info (order_id STRING PRIMARY KEY NOT ENFORCED) WITH ('connector' = 'application');
+                CREATE TABLE order_product (order_id STRING, product_id STRING, brand STRING,
+                  PRIMARY KEY (order_id, product_id) NOT ENFORCED) WITH ('connector' = 'application');
+                SELECT brand FROM order_info JOIN order_product USING (order_id) WHERE brand <> ''""");
+        leaveWaitingItem(script.set("state.backend.type", "redis").set("dovetail.state.redis.url", redis.url()));
+
+        assertThat(rowKeys(redis)).containsExactlyInAnyOrder("order_product:A", "order_product:A:a1");
+    }
+
+    @Test
     void rowsThatNeverMatchExpireAfterTheirSidesTtl() throws Exception {
         try (Job job = script().start()) {
             order(job, "A");

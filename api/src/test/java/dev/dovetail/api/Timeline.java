@@ -1,5 +1,10 @@
 package dev.dovetail.api;
 
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
@@ -117,21 +122,23 @@ final class Timeline {
     }
 
     /** Plays it straight through, and where all stores are wanted, on each again with a restart after every change. */
-    void verify() throws InterruptedException {
+    void verify() throws IOException, InterruptedException {
         for (Store store : Store.wanted()) {
             play(store, null);
             if (Store.allAreWanted()) {
-                File checkpoints = org.assertj.core.util.Files.newTemporaryFolder();
+                Path checkpoints = Files.createTempDirectory("timeline");
                 try {
                     play(store, checkpoints);
                 } finally {
-                    org.assertj.core.util.Files.delete(checkpoints);
+                    try (Stream<Path> files = Files.walk(checkpoints)) {
+                        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                    }
                 }
             }
         }
     }
 
-    private void play(Store store, File checkpoints) throws InterruptedException {
+    private void play(Store store, Path checkpoints) throws InterruptedException {
         TestClock clock = new TestClock();
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         Script script = store.use(Dovetail.script(TABLES + query))
@@ -140,7 +147,7 @@ final class Timeline {
                 .onWarning(warning -> {});
         settings.forEach(script::set);
         if (checkpoints != null) {
-            script.set("execution.checkpointing.dir", checkpoints.getPath())
+            script.set("execution.checkpointing.dir", checkpoints.toString())
                     .set("execution.checkpointing.interval", "1 d");
         }
         Job job = script.start();

@@ -13,7 +13,7 @@ public record ExprContext(Notices notices, InstantSource clock, ExternalFunction
     }
 
     /** For expressions that do not read the time either. */
-    static ExprContext closed(Notices notices) {
+    public static ExprContext closed(Notices notices) {
         return new ExprContext(notices, () -> {
             throw new IllegalStateException("the time cannot be read here");
         });

@@ -12,6 +12,11 @@ public interface StateBackendFactory {
     /** Its job settings, whose keys start with {@code dovetail.state.}. */
     List<Option<?>> options();
 
+    /** Whether it shows {@link StateTable#rowId} to people, so that a join should keep those columns even if unused. */
+    default boolean namesRowsByPrimaryKey() {
+        return false;
+    }
+
     /** Opens a job's state: empty, or exactly as a checkpoint left it, whatever has been written since. */
     StateBackend open(StateContext context);
 }

@@ -39,8 +39,9 @@ import java.util.stream.Stream;
  * it, so no other is decoded, computed or stored.
  *
  * @param ttl for all state that no hint names
+ * @param storesPrimaryKeys whether a join keeps a table's primary key even if nothing uses it, for a store to name rows by
  */
-public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean refreshOnAccess) {
+public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean refreshOnAccess, boolean storesPrimaryKeys) {
     /** A plan, and the identity of each field of its rows. */
     private record Laid(PlanNode node, List<Integer> columns) {
         int placeOf(Expr column) {
@@ -125,8 +126,19 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
         return new Laid(inputs.size() == 1 ? inputs.get(0) : new Union(inputs, type), columns);
     }
 
+    private static BitSet primaryKey(Rel rel) {
+        if (rel instanceof Rel.Read read) {
+            List<String> names = read.table().columns().fieldNames();
+            return Columns.of(pick(read.columns(), read.table().primaryKey().stream().map(names::indexOf).toList()));
+        }
+        return rel instanceof Rel.Filter || rel instanceof Rel.Compute ? primaryKey(rel.inputs().get(0)) : new BitSet();
+    }
+
     private Laid layJoin(Rel.Join join, BitSet wanted) {
         BitSet used = with(wanted, join.conjuncts());
+        if (storesPrimaryKeys) {
+            join.inputs().forEach(input -> used.or(primaryKey(input)));
+        }
         BitSet usedOnRight = join.type().testsExistence() ? Columns.of(join.conjuncts()) : used;
         KeyExtraction split = KeyExtraction.of(join, exprs);
         List<Equality> keys = split.keys();

@@ -1,5 +1,7 @@
 package dev.dovetail.sql.setting;
 
+import dev.dovetail.core.state.StateBackendFactory;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.connector.Plugins;
@@ -117,6 +119,10 @@ public final class Settings {
 
     public Position positionOf(Option<?> option) {
         return written().positionOf(option);
+    }
+
+    public StateBackendFactory store() {
+        return plugins.stateBackend(written().resolveKnown(environment));
     }
 
     public boolean isBatch() {

@@ -34,6 +34,11 @@ public final class RedisBackendFactory implements StateBackendFactory {
     }
 
     @Override
+    public boolean namesRowsByPrimaryKey() {
+        return true;
+    }
+
+    @Override
     public StateBackend open(StateContext context) {
         if (!context.settings().has(URL)) {
             throw context.settings()

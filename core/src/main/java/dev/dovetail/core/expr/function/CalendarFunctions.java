@@ -29,7 +29,7 @@ public final class CalendarFunctions {
     public static long extract(CallSite site, TimePart part, Slice time, ZoneOffsets zone) {
         DataType type = site.argumentType(1);
         if (part == TimePart.NANOSECOND && type.isWide()) {
-            return Representations.readInstant(time, type).getLong(ChronoField.NANO_OF_SECOND);
+            return Representations.readInstant(time, type).getNano();
         }
         long micros = micros(time, type);
         return part.of(type.kind() == TypeKind.TIMESTAMP_LTZ ? Times.toLocal(micros, zone) : micros);
