@@ -1,10 +1,5 @@
 package dev.dovetail.api;
 
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-
 import static dev.dovetail.api.Change.Kind.DELETE;
 import static dev.dovetail.api.Change.Kind.INSERT;
 import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
@@ -13,9 +8,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
-import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +129,8 @@ final class Timeline {
                     play(store, checkpoints);
                 } finally {
                     try (Stream<Path> files = Files.walk(checkpoints)) {
-                        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+                        files.sorted(Comparator.reverseOrder())
+                                .forEach(file -> file.toFile().delete());
                     }
                 }
             }

@@ -86,7 +86,8 @@ final class SinkBinder {
                 context.symbols,
                 context.exprs,
                 settings.isBatch() ? Duration.ZERO : settings.get(Settings.TTL),
-                settings.get(Settings.REFRESH) == Settings.Refresh.ACCESS, settings.store().namesRowsByPrimaryKey());
+                settings.get(Settings.REFRESH) == Settings.Refresh.ACCESS,
+                settings.store().namesRowsByPrimaryKey());
         PlanNode rows = lowering.lower(
                 Rewrites.apply(query.rel(), context.symbols),
                 filter,

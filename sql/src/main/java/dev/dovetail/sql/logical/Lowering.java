@@ -41,7 +41,8 @@ import java.util.stream.Stream;
  * @param ttl for all state that no hint names
  * @param storesPrimaryKeys whether a join keeps a table's primary key even if nothing uses it, for a store to name rows by
  */
-public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean refreshOnAccess, boolean storesPrimaryKeys) {
+public record Lowering(
+        Symbols symbols, ExprFactory exprs, Duration ttl, boolean refreshOnAccess, boolean storesPrimaryKeys) {
     /** A plan, and the identity of each field of its rows. */
     private record Laid(PlanNode node, List<Integer> columns) {
         int placeOf(Expr column) {
@@ -129,9 +130,13 @@ public record Lowering(Symbols symbols, ExprFactory exprs, Duration ttl, boolean
     private static BitSet primaryKey(Rel rel) {
         if (rel instanceof Rel.Read read) {
             List<String> names = read.table().columns().fieldNames();
-            return Columns.of(pick(read.columns(), read.table().primaryKey().stream().map(names::indexOf).toList()));
+            return Columns.of(pick(
+                    read.columns(),
+                    read.table().primaryKey().stream().map(names::indexOf).toList()));
         }
-        return rel instanceof Rel.Filter || rel instanceof Rel.Compute ? primaryKey(rel.inputs().get(0)) : new BitSet();
+        return rel instanceof Rel.Filter || rel instanceof Rel.Compute
+                ? primaryKey(rel.inputs().get(0))
+                : new BitSet();
     }
 
     private Laid layJoin(Rel.Join join, BitSet wanted) {

@@ -1,7 +1,5 @@
 package dev.dovetail.sql.setting;
 
-import dev.dovetail.core.state.StateBackendFactory;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.connector.Plugins;
@@ -13,6 +11,7 @@ import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.option.Option;
 import dev.dovetail.core.option.OptionValue;
 import dev.dovetail.core.option.Options;
+import dev.dovetail.core.state.StateBackendFactory;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -17,7 +17,6 @@ import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 import java.time.Instant;
-import java.time.temporal.ChronoField;
 
 /** Functions that take times apart or measure between them. */
 public final class CalendarFunctions {
