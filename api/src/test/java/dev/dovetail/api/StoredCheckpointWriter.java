@@ -22,6 +22,7 @@ class StoredCheckpointWriter {
     @Test
     void storeACheckpointOfEachFormat() throws Exception {
         Path generation = StoredCheckpoints.ROOT.resolve(requireNonNull(System.getProperty("generation")));
+        StoredOperatorsTest.write(generation);
         StoredCheckpoints.writeInput(folder);
         try (RedisServer redis = RedisServer.start()) {
             for (CheckpointedStore store :

@@ -17,6 +17,7 @@ import dev.dovetail.core.row.Slice;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 
 /** Functions that take times apart or measure between them. */
 public final class CalendarFunctions {
@@ -28,7 +29,7 @@ public final class CalendarFunctions {
     public static long extract(CallSite site, TimePart part, Slice time, ZoneOffsets zone) {
         DataType type = site.argumentType(1);
         if (part == TimePart.NANOSECOND && type.isWide()) {
-            return Representations.readInstant(time, type).getNano();
+            return Representations.readInstant(time, type).getLong(ChronoField.NANO_OF_SECOND);
         }
         long micros = micros(time, type);
         return part.of(type.kind() == TypeKind.TIMESTAMP_LTZ ? Times.toLocal(micros, zone) : micros);
