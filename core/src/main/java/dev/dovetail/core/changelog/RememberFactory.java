@@ -22,13 +22,13 @@ import dev.dovetail.core.type.Field;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Runs {@link Remember}. The key is the whole input row, and holds a result for each copy of that row. */
+/** Runs {@link Remember}. A key holds a result for each copy of its row. */
 public final class RememberFactory extends SingleInputFactory {
     private final Supplier<RowMapper> calc;
     private final StateTable table;
 
     public RememberFactory(Remember node, StateTables tables, ExprContext context) {
-        super(node.calc().input().type(), node.calc().input().type().allFields(), node.state(), tables, context);
+        super(node.calc().input().type(), node.key(), node.state(), tables, context);
         calc = ExprCompiler.compile(
                 List.of(node.calc().input().type()),
                 node.calc().filter(),

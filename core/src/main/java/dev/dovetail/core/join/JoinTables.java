@@ -1,5 +1,7 @@
 package dev.dovetail.core.join;
 
+import dev.dovetail.core.plan.PrimaryKeys;
+
 import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Join;
@@ -30,7 +32,7 @@ final class JoinTables {
         boolean counts = join.parent() == null
                 && (existence ? side == Side.LEFT : join.joinType().preserves(side));
         DataType keyType = DataType.rowOf(input.keys().stream().map(Expr::type).toList());
-        List<Integer> rowId = parent ? List.of() : beyondKeys(primaryKey(input.node()), input.keys());
+        List<Integer> rowId = parent ? List.of() : beyondKeys(PrimaryKeys.of(input.node()), input.keys());
         return tables.declare(
                 input.name(),
                 (id, name) -> new StateTable(
@@ -41,31 +43,8 @@ final class JoinTables {
         return fields == null
                 ? null
                 : fields.stream()
-                        .filter(field -> indexOfColumn(keys, field) < 0)
+                        .filter(field -> PrimaryKeys.indexOfColumn(keys, field) < 0)
                         .toList();
     }
 
-    /** The fields that hold a table's primary key, if the node is that table and all of them are left. */
-    private static @Nullable List<Integer> primaryKey(PlanNode node) {
-        List<Integer> fields = List.of();
-        if (node instanceof Scan scan) {
-            fields = scan.table().primaryKey().stream()
-                    .map(scan.table().columns().project(scan.columns()).fieldNames()::indexOf)
-                    .toList();
-        } else if (node instanceof Normalize normalize) {
-            fields = normalize.key();
-        } else if (node instanceof Calc calc) {
-            fields = Objects.requireNonNullElse(primaryKey(calc.input()), fields).stream()
-                    .map(field -> indexOfColumn(calc.projections(), field))
-                    .toList();
-        }
-        return fields.isEmpty() || fields.contains(-1) ? null : fields;
-    }
-
-    private static int indexOfColumn(List<Expr> expressions, int field) {
-        return IntStream.range(0, expressions.size())
-                .filter(i -> expressions.get(i) instanceof Expr.Column column && column.index() == field)
-                .findFirst()
-                .orElse(-1);
-    }
 }

@@ -6,6 +6,15 @@ import java.util.List;
 
 /** A Calc whose results do not repeat, as those of {@code NOW()} do not. It keeps each, to retract what it emitted. */
 public record Remember(Calc calc, StateSpec state) implements StatefulNode {
+    /**
+     * The input columns under which a result is kept. A normalised table's key is enough, and keeps the halves of an
+     * update together and in order. Otherwise it takes the whole row.
+     */
+    public List<Integer> key() {
+        List<Integer> primaryKey = PrimaryKeys.of(calc.input());
+        return primaryKey == null ? calc.input().type().allFields() : primaryKey;
+    }
+
     @Override
     public DataType type() {
         return calc.type();
