@@ -45,10 +45,10 @@ class OneToManyTimelineTest {
                 .emits("+I[first, x]")
                 .insert("parents", 1, "first")
                 .insert("parents", 1, "second")
+                .warned("same primary key", 1)
                 .insert("children", 1, "y")
                 .emits("+I[first, y]")
                 .check(join -> assertThat(join.left().repeated()).isEqualTo(2))
-                .warned("same primary key", 1)
                 .verify();
     }
 

@@ -196,9 +196,12 @@ class OperatorTimelineTest {
 
     @Test
     void rememberingATimeKeepsTheHalvesOfAKeysUpdateInOrder() throws Exception {
-        Timeline timeline = timeline("SELECT k, v, NOW() FROM latest").insert("latest", 1, "0").emits("+I[1, 0, 2026-01-01T00:00:00Z]");
+        Timeline timeline = timeline("SELECT k, v, NOW() FROM latest")
+                .insert("latest", 1, "0")
+                .emits("+I[1, 0, 2026-01-01T00:00:00Z]");
         for (int v = 1; v < 6; v++) {
-            timeline.insert("latest", 1, "" + v).emits("-U[1, " + (v - 1) + ", 2026-01-01T00:00:00Z]", "+U[1, " + v + ", 2026-01-01T00:00:00Z]");
+            timeline.insert("latest", 1, "" + v)
+                    .emits("-U[1, " + (v - 1) + ", 2026-01-01T00:00:00Z]", "+U[1, " + v + ", 2026-01-01T00:00:00Z]");
         }
         timeline.verify();
     }

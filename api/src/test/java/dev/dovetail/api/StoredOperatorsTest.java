@@ -1,23 +1,23 @@
 package dev.dovetail.api;
 
-import java.math.BigDecimal;
-import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import static dev.dovetail.api.Change.Kind.DELETE;
+import static dev.dovetail.api.Change.Kind.INSERT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.dovetail.api.Change.Kind.DELETE;
-import static dev.dovetail.api.Change.Kind.INSERT;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Resumes each release's checkpoint of the operators that are not joins. Their rows mean the same on every store. */
 class StoredOperatorsTest {
@@ -39,7 +39,9 @@ class StoredOperatorsTest {
 
     private static Script script(String sql, Path folder, Instant now, OutputStream printed, Consumer<Change> upserts) {
         return Dovetail.script(sql)
-                .set("execution.checkpointing.dir", folder.resolve("checkpoints").toString())
+                .set(
+                        "execution.checkpointing.dir",
+                        folder.resolve("checkpoints").toString())
                 .set("execution.checkpointing.interval", "1 d")
                 .clock(InstantSource.fixed(now))
                 .output(printed)
@@ -50,11 +52,13 @@ class StoredOperatorsTest {
         Path fixture = generation.resolve(FIXTURE);
         JobFolder.delete(fixture);
         Files.writeString(Files.createDirectories(fixture).resolve("job.sql"), SQL);
-        try (Job job = script(SQL, fixture, STORED_AT, OutputStream.nullOutputStream(), change -> {}).start()) {
-            job.input("sales").push(List.of(
-                    Change.of(INSERT, 1, "a", 5, new BigDecimal("1.00"), 0.5),
-                    Change.of(INSERT, 2, "a", 5, new BigDecimal("2.00"), 0.25),
-                    Change.of(INSERT, 3, "a", 7, new BigDecimal("6.00"), 2.0)));
+        try (Job job = script(SQL, fixture, STORED_AT, OutputStream.nullOutputStream(), change -> {})
+                .start()) {
+            job.input("sales")
+                    .push(List.of(
+                            Change.of(INSERT, 1, "a", 5, new BigDecimal("1.00"), 0.5),
+                            Change.of(INSERT, 2, "a", 5, new BigDecimal("2.00"), 0.25),
+                            Change.of(INSERT, 3, "a", 7, new BigDecimal("6.00"), 2.0)));
         }
         Files.delete(fixture.resolve("checkpoints/lock"));
     }
@@ -72,14 +76,17 @@ class StoredOperatorsTest {
         List<Change> upserts = new CopyOnWriteArrayList<>();
         String sql = Files.readString(folder.resolve("job.sql"));
 
-        try (Job job = script(sql, folder, STORED_AT.plusSeconds(60), printed, upserts::add).start()) {
+        try (Job job = script(sql, folder, STORED_AT.plusSeconds(60), printed, upserts::add)
+                .start()) {
             job.input("sales").push(List.of(Change.of(DELETE, 3, null, null, null, null)));
         }
 
-        assertThat(printed.toString(UTF_8).lines()).hasSize(7).containsSubsequence(
-                "-U[3, 1]", "+U[2, 1]", "-U[2, 2]", "+U[1, 2]", "-D[3, 2026-01-01T00:00:00Z]");
+        assertThat(printed.toString(UTF_8).lines())
+                .hasSize(7)
+                .containsSubsequence("-U[3, 1]", "+U[2, 1]", "-U[2, 2]", "+U[1, 2]", "-D[3, 2026-01-01T00:00:00Z]");
         assertThat(printed.toString(UTF_8))
-                .containsPattern("-U\\[a, 2, 17, 3.000000, 2.75, 6.00, [123,]{5}]\n\\+U\\[a, 1, 10, 1.500000, 0.75, 2.00, (1,2|2,1)]");
+                .containsPattern(
+                        "-U\\[a, 2, 17, 3.000000, 2.75, 6.00, [123,]{5}]\n\\+U\\[a, 1, 10, 1.500000, 0.75, 2.00, (1,2|2,1)]");
         assertThat(upserts).containsExactly(Change.of(Change.Kind.UPDATE_AFTER, "a", 2));
     }
 }

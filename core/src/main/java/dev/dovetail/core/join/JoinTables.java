@@ -1,21 +1,14 @@
 package dev.dovetail.core.join;
 
-import dev.dovetail.core.plan.PrimaryKeys;
-
-import dev.dovetail.core.plan.Calc;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.plan.Join;
 import dev.dovetail.core.plan.JoinInput;
-import dev.dovetail.core.plan.Normalize;
-import dev.dovetail.core.plan.PlanNode;
-import dev.dovetail.core.plan.Scan;
+import dev.dovetail.core.plan.PrimaryKeys;
 import dev.dovetail.core.plan.Side;
 import dev.dovetail.core.state.StateTable;
 import dev.dovetail.core.state.StateTables;
 import dev.dovetail.core.type.DataType;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Says how each side of a join is stored. */
@@ -46,5 +39,4 @@ final class JoinTables {
                         .filter(field -> PrimaryKeys.indexOfColumn(keys, field) < 0)
                         .toList();
     }
-
 }

@@ -1,9 +1,9 @@
 package dev.dovetail.core.plan;
 
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a table's primary key through the Calcs above it. */
 public final class PrimaryKeys {
@@ -13,11 +13,15 @@ public final class PrimaryKeys {
     public static @Nullable List<Integer> of(PlanNode node) {
         List<Integer> fields = List.of();
         if (node instanceof Scan scan) {
-            fields = scan.table().primaryKey().stream().map(scan.table().columns().project(scan.columns()).fieldNames()::indexOf).toList();
+            fields = scan.table().primaryKey().stream()
+                    .map(scan.table().columns().project(scan.columns()).fieldNames()::indexOf)
+                    .toList();
         } else if (node instanceof Normalize normalize) {
             fields = normalize.key();
         } else if (node instanceof Calc calc) {
-            fields = Objects.requireNonNullElse(of(calc.input()), fields).stream().map(field -> indexOfColumn(calc.projections(), field)).toList();
+            fields = Objects.requireNonNullElse(of(calc.input()), fields).stream()
+                    .map(field -> indexOfColumn(calc.projections(), field))
+                    .toList();
         }
         return fields.isEmpty() || fields.contains(-1) ? null : fields;
     }
@@ -26,6 +30,7 @@ public final class PrimaryKeys {
     public static int indexOfColumn(List<Expr> expressions, int field) {
         return IntStream.range(0, expressions.size())
                 .filter(i -> expressions.get(i) instanceof Expr.Column column && column.index() == field)
-                .findFirst().orElse(-1);
+                .findFirst()
+                .orElse(-1);
     }
 }
