@@ -49,7 +49,15 @@ final class PredicateTyping {
     }
 
     static Expr in(Application call) {
-        return call.strict(comparable(call.requireAtLeast(2)), DataType.BOOLEAN);
+        List<Expr> items =
+                call.requireAtLeast(2).arguments().subList(1, call.arguments().size());
+        // Flink reads a list of constants as FLOATs, so f IN (0.1) can hold where f = 0.1 does not.
+        boolean floats = call.type(0).kind() == TypeKind.FLOAT
+                && items.stream()
+                        .allMatch(item -> item instanceof Expr.Literal
+                                && TypeRules.isExact(item.type().kind()));
+        return call.strict(
+                floats ? call.castAll(call.arguments(), DataType.FLOAT) : comparable(call), DataType.BOOLEAN);
     }
 
     static Expr like(Application call) {
