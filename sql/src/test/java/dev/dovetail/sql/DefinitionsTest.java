@@ -143,10 +143,10 @@ class DefinitionsTest {
     }
 
     @Test
-    void aMultisetIsAMapOfCounts() {
+    void aColumnCanBeAMultiset() {
         assertThat(read("CREATE TABLE t (m MULTISET<STRING>) WITH ('connector' = 'fake'); TABLE t")
                         .columns())
-                .hasToString("ROW<m MAP<STRING, INT NOT NULL>>");
+                .hasToString("ROW<m MULTISET<STRING>>");
     }
 
     @ParameterizedTest

@@ -29,6 +29,9 @@ final class Functions {
             "CURRENT_ROW_TIMESTAMP", "CURRENT_TIMESTAMP",
             "CURRENT_TIME", "LOCALTIME");
 
+    /** Scripts cannot call what is in this one. */
+    private static final String PLANNER_LIBRARY = "Planner";
+
     private static final List<String> LIBRARIES = List.of(
             "String",
             "TimeText",
@@ -44,7 +47,8 @@ final class Functions {
             "Math",
             "Hash",
             "Encoding",
-            "JsonBuilding");
+            "JsonBuilding",
+            PLANNER_LIBRARY);
 
     private static final Map<String, List<Overload>> FOUND = new ConcurrentHashMap<>();
 
@@ -79,7 +83,9 @@ final class Functions {
     /** Every name that a script can call. */
     static Set<String> names() {
         Set<String> names = new TreeSet<>(ALIASES.keySet());
-        LIBRARIES.forEach(library -> methods(library).map(Functions::sqlName).forEach(names::add));
+        LIBRARIES.stream()
+                .filter(library -> !library.equals(PLANNER_LIBRARY))
+                .forEach(library -> methods(library).map(Functions::sqlName).forEach(names::add));
         names.addAll(Shorthands.NAMES);
         names.addAll(List.of(Operators.COALESCE, Operators.IF, Operators.IFNULL, Operators.NULLIF, Operators.MOD));
         return names;

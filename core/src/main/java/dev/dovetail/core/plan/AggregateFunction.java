@@ -42,7 +42,7 @@ public enum AggregateFunction {
             case LISTAGG -> kind.isString() ? DataType.STRING : null;
             case FIRST_VALUE, LAST_VALUE, SINGLE_VALUE -> same;
             case ARRAY_AGG -> DataType.array(argument);
-            case COLLECT -> DataType.map(same, DataType.INT.notNull());
+            case COLLECT -> DataType.multiset(same);
         };
     }
 }

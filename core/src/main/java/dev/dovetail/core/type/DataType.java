@@ -50,6 +50,12 @@ public record DataType(TypeKind kind, boolean nullable, int precision, int scale
         return new DataType(TypeKind.MAP, true, 0, 0, List.of(new Field("key", key), new Field("value", value)));
     }
 
+    /** A MAP from each element to its count, which only the names of its fields tell from other maps. */
+    public static DataType multiset(DataType element) {
+        return new DataType(
+                TypeKind.MAP, true, 0, 0, List.of(new Field("element", element), new Field("count", INT.notNull())));
+    }
+
     public static DataType row(List<Field> fields) {
         return new DataType(TypeKind.ROW, true, 0, 0, fields);
     }
@@ -99,6 +105,10 @@ public record DataType(TypeKind kind, boolean nullable, int precision, int scale
         return fieldType(1);
     }
 
+    public boolean isMultiset() {
+        return kind == TypeKind.MAP && fields.equals(multiset(keyType()).fields);
+    }
+
     /** Whether this is a DECIMAL or a timestamp with more digits than a long holds. */
     public boolean isWide() {
         return kind == TypeKind.DECIMAL ? precision > 18 : kind.isTimestamp() && precision > 6;
@@ -115,7 +125,7 @@ public record DataType(TypeKind kind, boolean nullable, int precision, int scale
             case INTERVAL_YEAR_MONTH -> "INTERVAL YEAR TO MONTH";
             case INTERVAL_DAY_TIME -> "INTERVAL DAY TO SECOND";
             case ARRAY -> "ARRAY<" + elementType() + ">";
-            case MAP -> "MAP<" + keyType() + ", " + valueType() + ">";
+            case MAP -> isMultiset() ? "MULTISET<" + keyType() + ">" : "MAP<" + keyType() + ", " + valueType() + ">";
             case ROW -> fields.stream().map(Field::toString).collect(joining(", ", "ROW<", ">"));
             default -> kind.name();
         };

@@ -13,6 +13,7 @@ import dev.dovetail.sql.logical.Aggregation;
 import dev.dovetail.sql.logical.Columns;
 import dev.dovetail.sql.logical.Conditions;
 import dev.dovetail.sql.logical.NewColumns;
+import dev.dovetail.sql.syntax.Literals;
 import dev.dovetail.sql.syntax.Script;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +37,10 @@ import org.jspecify.annotations.Nullable;
 final class AggregateBinder {
     private static final Set<String> SPREADS =
             Set.of("STDDEV", "STDDEV_POP", "STDDEV_SAMP", "VARIANCE", "VAR_POP", "VAR_SAMP");
-    private static final Set<String> REFUSED = Set.of("PERCENTILE", "JSON_ARRAYAGG", "JSON_OBJECTAGG");
+    private static final Set<String> REFUSED = Set.of("PERCENTILE");
+    // The parser adds the clause about NULLs to these names.
+    private static final String JSON_ARRAY = "JSON_ARRAYAGG";
+    private static final String JSON_OBJECT = "JSON_OBJECTAGG";
     private static final Set<SqlKind> MODIFIERS = Set.of(
             SqlKind.FILTER, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS, SqlKind.WITHIN_GROUP, SqlKind.WITHIN_DISTINCT);
 
@@ -63,8 +67,13 @@ final class AggregateBinder {
         return direct(name) != null
                 || SPREADS.contains(name)
                 || REFUSED.stream().anyMatch(name::startsWith)
+                || isJson(name)
                 || name.equals("APPROX_COUNT_DISTINCT")
                 || GroupingSets.isGroupingCall(call);
+    }
+
+    private static boolean isJson(String name) {
+        return name.startsWith(JSON_ARRAY) || name.startsWith(JSON_OBJECT);
     }
 
     private static @Nullable AggregateFunction direct(String name) {
@@ -108,11 +117,15 @@ final class AggregateBinder {
                 && only.names.size() == 1;
         List<Expr> arguments = new ArrayList<>();
         for (SqlNode operand : star ? List.<SqlNode>of() : call.getOperandList()) {
-            Expr argument = rows.expressions().bind(operand);
+            boolean isKey = name.startsWith(JSON_OBJECT) && arguments.isEmpty();
+            Expr argument = isJson(name) && !isKey
+                    ? new FunctionSyntax(context, rows.expressions()::bind).asJson(operand)
+                    : rows.expressions().bind(operand);
             arguments.add(argument.type().kind() == TypeKind.NULL ? Expr.Literal.of(null, DataType.INT) : argument);
         }
-        int most = name.equals("COUNT") ? Integer.MAX_VALUE : name.equals("LISTAGG") ? 2 : 1;
-        if (!star && (arguments.isEmpty() || arguments.size() > most)) {
+        int least = name.startsWith(JSON_OBJECT) ? 2 : 1;
+        int most = name.equals("COUNT") ? Integer.MAX_VALUE : name.equals("LISTAGG") ? 2 : least;
+        if (!star && (arguments.size() < least || arguments.size() > most)) {
             throw script.invalid(call, name + " cannot take " + arguments.size() + " arguments", null);
         }
         BitSet used = Columns.of(arguments);
@@ -140,7 +153,7 @@ final class AggregateBinder {
     Expr bind(Written call) {
         AggregateFunction function = direct(call.name());
         if (function == null) {
-            return spread(call);
+            return isJson(call.name()) ? json(call) : spread(call);
         }
         return function == AggregateFunction.COUNT
                 ? count(call)
@@ -159,6 +172,30 @@ final class AggregateBinder {
             argument = context.call(call.node(), Operators.CASE, complete, row, Expr.Literal.of(null, row.type()));
         }
         return add(AggregateFunction.COUNT, argument, call);
+    }
+
+    /** The last argument is JSON text already. */
+    private Expr json(Written call) {
+        SqlNode place = call.node();
+        Expr value = call.arguments().get(call.arguments().size() - 1);
+        if (call.name().endsWith("_NULL_ON_NULL")) {
+            value = context.call(place, Operators.COALESCE, value, Literals.string("null"));
+        }
+        boolean object = call.name().startsWith(JSON_OBJECT);
+        Expr parts;
+        if (object) {
+            Expr key = call.arguments().get(0);
+            if (!key.type().kind().isString()) {
+                throw context.script.error(
+                        ErrorCode.TYPE_MISMATCH, place, "a key of JSON_OBJECTAGG must be a string", "CAST it");
+            }
+            Expr members = add(AggregateFunction.ARRAY_AGG, context.call(place, Operators.ARRAY, key, value), call);
+            parts = context.call(place, JSON_OBJECT, members);
+        } else {
+            Expr elements = add(AggregateFunction.LISTAGG, value, call);
+            parts = context.call(place, Operators.CONCAT, Literals.string("["), elements, Literals.string("]"));
+        }
+        return context.call(place, Operators.COALESCE, parts, Literals.string(object ? "{}" : "[]"));
     }
 
     /** Variance and standard deviation. */

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** Maps the syntax of an expression to calls of {@link ExprFactory}, which knows the types. */
 final class ExprBinder {
     private static final Set<String> WITHOUT_PARENTHESES =
-            Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
+            Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "PI");
 
     private final Context context;
     private final Script script;
@@ -159,6 +159,7 @@ final class ExprBinder {
             case CASE -> choice((SqlCase) call);
             case CAST, SAFE_CAST -> cast(call);
             case DOT -> field(bind(call.operand(0)), Syntax.simpleName(call.operand(1), script), call.operand(1));
+            case ITEM -> item(call, bind(call.operand(0)), bind(call.operand(1)));
             case LITERAL_CHAIN -> continued(call);
             case INTERVAL -> interval(call);
             case MINUS_PREFIX -> applyToOperands(call, Operators.NEGATE);
@@ -182,6 +183,9 @@ final class ExprBinder {
                     call,
                     "an aggregate function cannot stand here",
                     "it belongs in a select list or in HAVING, and not inside another");
+        }
+        if (call.getKind() == SqlKind.MINUS && call.operandCount() > 2) {
+            throw script.unsupported(call, "the difference of two times as an interval", "use TIMESTAMPDIFF");
         }
         if (call.getFunctionQuantifier() != null) {
             throw script.invalid(
@@ -217,11 +221,35 @@ final class ExprBinder {
     }
 
     private Expr field(Expr row, String name, SqlNode place) {
-        List<String> names = row.type().fieldNames();
-        if (row.type().kind() == TypeKind.ROW && !names.contains(name)) {
-            throw Scope.unknown("field", name, "", names, place, script);
+        // The factory refuses what is no ROW.
+        List<Integer> path = row.type().kind() == TypeKind.ROW
+                ? NestedFields.pathTo(name, row.type().fields(), place, script)
+                : List.of(0);
+        if (path.isEmpty()) {
+            throw Scope.unknown("field", name, "", row.type().fieldNames(), place, script);
         }
-        return context.exprs.field(row, names.indexOf(name), script.at(place));
+        Expr value = row;
+        for (int index : path) {
+            value = context.exprs.field(value, index, script.at(place));
+        }
+        return value;
+    }
+
+    /** Brackets pick a field of a ROW too, by its name or its place from 1. */
+    private Expr item(SqlCall call, Expr whole, Expr key) {
+        if (whole.type().kind() != TypeKind.ROW) {
+            return context.call(call, Operators.ITEM, whole, key);
+        }
+        Object constant = key instanceof Expr.Literal literal ? literal.value() : null;
+        if (constant instanceof String name) {
+            return field(whole, name, call.operand(1));
+        }
+        int count = whole.type().fields().size();
+        if (constant instanceof Integer place && place >= 1 && place <= count) {
+            return context.exprs.field(whole, place - 1, script.at(call));
+        }
+        throw script.invalid(
+                call.operand(1), "[] on this ROW takes a constant: a field's name, or 1 to " + count, null);
     }
 
     List<Expr> tuple(SqlNode node) {

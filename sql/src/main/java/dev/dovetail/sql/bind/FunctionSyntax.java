@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dovetail.core.error.ErrorCode;
 import dev.dovetail.core.expr.Operators;
+import dev.dovetail.core.expr.function.Operand;
 import dev.dovetail.core.plan.Expr;
 import dev.dovetail.core.type.DataType;
 import dev.dovetail.core.type.TypeKind;
@@ -39,7 +40,8 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
             "OVERLAPS",
             "EXTRACT",
             "TIMESTAMPADD",
-            "TIMESTAMPDIFF");
+            "TIMESTAMPDIFF",
+            "UNNEST");
 
     private static final Set<String> GIVING_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY", "JSON");
 
@@ -63,6 +65,8 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
                                 .flatMap(period -> Syntax.tuple(period).stream())
                                 .map(binder)
                                 .toList());
+            case "YEAR", "QUARTER", "MONTH", "HOUR", "MINUTE", "SECOND" -> timePart(call, name, name);
+            case "DAYOFMONTH" -> timePart(call, name, "DAY");
             case "TRANSLATE3" -> plain(call, "TRANSLATE");
             case "CURRENT_DATABASE" -> currentDatabase(call);
             case "JSON_EXISTS" ->
@@ -79,13 +83,23 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
     }
 
     private Expr plain(SqlCall call, String name) {
-        return apply(
-                call,
-                name,
-                call.getOperandList().stream()
-                        .filter(Objects::nonNull)
-                        .map(this::argument)
-                        .toList());
+        return apply(call, name, arguments(call));
+    }
+
+    /** The part of an interval is read as EXTRACT reads it. */
+    private Expr timePart(SqlCall call, String name, String part) {
+        List<Expr> arguments = arguments(call);
+        return arguments.size() == 1
+                        && Operand.INTERVAL.accepts(arguments.get(0).type())
+                ? context.call(call, "EXTRACT", word(part), arguments.get(0))
+                : apply(call, name, arguments);
+    }
+
+    private List<Expr> arguments(SqlCall call) {
+        return call.getOperandList().stream()
+                .filter(Objects::nonNull)
+                .map(this::argument)
+                .toList();
     }
 
     private Expr argument(SqlNode node) {
@@ -186,7 +200,7 @@ record FunctionSyntax(Context context, Function<SqlNode, Expr> binder) {
     }
 
     /** What a function has just built as JSON is not quoted again. */
-    private Expr asJson(SqlNode node) {
+    Expr asJson(SqlNode node) {
         if (node instanceof SqlCall call
                 && GIVING_JSON.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))) {
             return call.getOperator().getName().equalsIgnoreCase("JSON") ? plain(call, "JSON") : binder.apply(call);

@@ -7,6 +7,7 @@ import dev.dovetail.core.error.Messages;
 import dev.dovetail.core.error.UserException;
 import dev.dovetail.core.expr.Exprs;
 import dev.dovetail.core.plan.Expr;
+import dev.dovetail.core.type.Field;
 import dev.dovetail.core.type.TypeKind;
 import dev.dovetail.sql.syntax.Script;
 import java.util.BitSet;
@@ -109,7 +110,21 @@ record Scope(
         if (plain != null && (names.size() == 1 || plain.value().type().kind() == TypeKind.ROW)) {
             return new Match(read(plain, identifier, script), 1);
         }
-        return outer == null || source != null ? null : outer.find(identifier, script);
+        if (source != null) {
+            return holder(source.columns(), path + 1, identifier, script);
+        }
+        boolean outerTable = names.size() > 1 && outer != null && outer.knows(names.get(path));
+        Match holder = plain != null || outerTable ? null : holder(columns, 0, identifier, script);
+        return holder != null || outer == null ? holder : outer.find(identifier, script);
+    }
+
+    /** The column that has, somewhere within it, a field that this part of the identifier names. */
+    private @Nullable Match holder(List<Named> among, int part, SqlIdentifier identifier, Script script) {
+        List<Field> fields = among.stream()
+                .map(column -> new Field(column.name(), column.value().type()))
+                .toList();
+        List<Integer> path = NestedFields.pathTo(identifier.names.get(part), fields, identifier, script);
+        return path.isEmpty() ? null : new Match(read(among.get(path.get(0)), identifier, script), part);
     }
 
     /** The column of this name if there is one, and an error if there are several. */

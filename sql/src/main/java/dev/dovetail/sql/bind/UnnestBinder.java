@@ -46,6 +46,9 @@ final class UnnestBinder {
         Expr collection = item.getKind() == SqlKind.UNNEST
                 ? rows.expressions().bind(item.operand(0))
                 : tableFunction(item, item.operand(0));
+        if (collection.type().isMultiset()) {
+            collection = context.call(item, "UNNEST", collection);
+        }
         List<Field> fields =
                 new ArrayList<>(fields(collection.type(), alias == null || ordinality ? "EXPR$0" : alias, item));
         if (ordinality) {

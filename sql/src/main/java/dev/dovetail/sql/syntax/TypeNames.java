@@ -67,7 +67,7 @@ public final class TypeNames {
             boolean nullable =
                     !(collection instanceof ExtendedSqlCollectionTypeNameSpec flinks) || flinks.elementNullable();
             DataType element = read(collection.getElementTypeName(), level + 1).withNullable(nullable);
-            return name.equals("ARRAY") ? DataType.array(element) : DataType.map(element, DataType.INT.notNull());
+            return name.equals("ARRAY") ? DataType.array(element) : DataType.multiset(element);
         }
         if (spec instanceof SqlMapTypeNameSpec map) {
             return DataType.map(read(map.getKeyType(), level + 1), read(map.getValType(), level + 1));
