@@ -1,16 +1,31 @@
 package dev.dovetail.core.expr.function;
 
 import static dev.dovetail.core.expr.function.Operand.INTEGER;
+import static dev.dovetail.core.expr.function.Operand.STRING;
 import static dev.dovetail.core.expr.function.Operand.TEXT_T;
 import static dev.dovetail.core.expr.function.Result.FIXED_TEXT;
+import static dev.dovetail.core.expr.function.Result.INT;
 import static dev.dovetail.core.expr.function.Result.TEXT;
 
 import dev.dovetail.core.expr.runtime.CallSite;
 import dev.dovetail.core.row.Slice;
+import dev.dovetail.core.type.TypeKind;
 
-/** Hashes of strings or bytes, in hexadecimal digits. */
+/** Hashes of strings or bytes in hexadecimal digits, and Java's hash codes. */
 public final class HashFunctions {
     private HashFunctions() {}
+
+    /** As in Flink, only the hash code of a string loses its sign. */
+    @SqlFunction(takes = STRING, gives = INT)
+    public static long hashCode(String text) {
+        int hash = text.hashCode();
+        return hash < 0 ? -hash : hash;
+    }
+
+    @SqlFunction(takes = INTEGER, gives = INT)
+    public static long hashCode(CallSite site, long number) {
+        return site.argumentType(0).kind() == TypeKind.BIGINT ? Long.hashCode(number) : number;
+    }
 
     @SqlFunction(takes = TEXT_T, gives = FIXED_TEXT, length = 32)
     public static Slice md5(CallSite site, Digests digests, Slice text) {
