@@ -6,6 +6,7 @@ import static dev.dovetail.api.Change.Kind.UPDATE_AFTER;
 import static dev.dovetail.api.Change.Kind.UPDATE_BEFORE;
 import static dev.dovetail.api.Timeline.timeline;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The operators around a join. */
@@ -166,6 +167,21 @@ class OperatorTimelineTest {
                 .emits("+I[c]")
                 .insert("log", 1, "d")
                 .emits("-D[b]", "+I[d]")
+                .verify();
+    }
+
+    @Test
+    void normalisingByOneKeyKeepsTheOrderOfArrivalWithinAGroupOfAnother() throws Exception {
+        Change[] rows = IntStream.of(5, 3, 8, 1, 9, 2, 7)
+                .mapToObj(k -> Change.of(INSERT, k, "g"))
+                .toArray(Change[]::new);
+        timeline("SELECT v, FIRST_VALUE(k), LAST_VALUE(k), ARRAY_AGG(k) FROM latest GROUP BY v")
+                .push("latest", rows)
+                .emits("+I[g, 5, 7, [5, 3, 8, 1, 9, 2, 7]]")
+                .verify();
+        ranking("(SELECT 0 AS k, k AS v FROM latest)", "t DESC", "rn, v", 2)
+                .push("latest", rows)
+                .emits("+I[1, 7]", "+I[2, 2]")
                 .verify();
     }
 

@@ -29,7 +29,7 @@ final class ShuffleOutlet extends Outlet {
             changes = Arrays.copyOf(changes, changesEnd * 2);
         }
         int start = buffer.size();
-        changes[changesEnd++] = keys.append(kind, row, buffer);
+        changes[changesEnd++] = keys.append(kind, row, worker.origin(), buffer);
         changes[changesEnd++] = buffer.size() - start;
         flushIfFull();
     }

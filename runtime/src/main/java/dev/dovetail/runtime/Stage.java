@@ -28,7 +28,11 @@ final class Stage {
     /** A key group's changes reach its operator in batches of about this size, however many there are. */
     private static final int BATCH_BYTES = 1 << 20;
 
+    /** Order is restored within a batch, so there a batch holds all that an ordinary step can give. */
+    private static final int ORDERED_BATCH_BYTES = 2 * StepSizer.LARGEST_STEP;
+
     private final StatefulNode node;
+    private final boolean restoresOrder;
     private final PlanNode output;
     private final @Nullable PlanNode expiredRows;
     private final KeyedOperatorFactory factory;
@@ -49,6 +53,7 @@ final class Stage {
 
     Stage(StatefulNode node, PlanGraph graph, NodeCompiler compiler) {
         this.node = node;
+        restoresOrder = ArrivalOrder.matters(node);
         if (node instanceof Join join) {
             Calc reader = graph.soleCalcOf(join);
             // A fused Calc runs once for all copies of a pair, which would give them one UUID().
@@ -155,18 +160,22 @@ final class Stage {
     }
 
     /** Runs one key group's part of the step, gathering its changes in the buffer. */
-    void run(int group, long now, ByteWriter buffer, ChangeConsumer out, ChangeConsumer expired) {
+    void run(int group, long now, ByteWriter buffer, KeyedBatch cursor, ChangeConsumer out, ChangeConsumer expired) {
         KeyedOperator operator = operators.get(group);
+        int batchBytes = restoresOrder ? ORDERED_BATCH_BYTES : BATCH_BYTES;
         operator.advanceTo(now, expired);
         for (int index : factory.inputOrder()) {
             Input input = inputs.get(index);
             for (int next = 0; next < input.blocks.size(); ) {
                 buffer.clear();
-                while (next < input.blocks.size() && buffer.size() < BATCH_BYTES) {
+                while (next < input.blocks.size() && buffer.size() < batchBytes) {
                     input.blocks.get(next++).copyTo(group, buffer);
                 }
                 if (buffer.size() > 0) {
-                    operator.process(index, new KeyedBatch().wrap(buffer.view(new Slice())), out);
+                    if (restoresOrder) {
+                        ArrivalOrder.restore(buffer);
+                    }
+                    operator.process(index, cursor.wrap(buffer.view(new Slice())), out);
                 }
             }
             if (input.endsNow) {

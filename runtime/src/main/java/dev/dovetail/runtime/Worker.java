@@ -8,6 +8,7 @@ import dev.dovetail.core.plan.PlanNode;
 import dev.dovetail.core.plan.StatefulNode;
 import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.ChangeConsumer;
+import dev.dovetail.core.row.KeyedBatch;
 import dev.dovetail.core.row.Slice;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's own decoders, expressions and outlets, wired as the plan says, so that a task shares nothing. */
 final class Worker {
+    private static final Slice NOTHING = new Slice();
+
     private final Dataflow dataflow;
     private final Map<PlanNode, ChangeConsumer> consumers = new HashMap<>();
     private final Map<SourceFeed, Consumer<Chunk>> decoders = new HashMap<>();
@@ -26,6 +29,8 @@ final class Worker {
     private final ByteWriter batch = new ByteWriter();
     private final ByteWriter scratch = new ByteWriter();
     private long rowsRead;
+    private final KeyedBatch cursor = new KeyedBatch();
+    private long origin;
     private int task;
     private @Nullable StepMemory memory;
 
@@ -38,6 +43,7 @@ final class Worker {
     /** Decodes a chunk, and takes its rows as far as the next stateful stage or sink. */
     void decode(int taskNumber, StepMemory stepMemory, SourceFeed feed, Chunk chunk) {
         begin(taskNumber, stepMemory);
+        origin = (long) taskNumber << Integer.SIZE;
         decoders.computeIfAbsent(feed, this::newDecoder).accept(chunk);
         chunk.release();
         outlets.forEach(Outlet::flush);
@@ -47,13 +53,15 @@ final class Worker {
     void run(int taskNumber, StepMemory stepMemory, Stage stage, int group, long now) {
         begin(taskNumber, stepMemory);
         StageOutputs outputs = stageOutputs.computeIfAbsent(stage, this::wire);
-        stage.run(group, now, batch, outputs.rows(), outputs.expired());
+        stage.run(group, now, batch, cursor, outputs.rows(), outputs.expired());
         outlets.forEach(Outlet::flush);
     }
 
     private void begin(int taskNumber, StepMemory stepMemory) {
         task = taskNumber;
         memory = stepMemory;
+        origin = 0;
+        cursor.wrap(NOTHING);
     }
 
     private StageOutputs wire(Stage stage) {
@@ -66,6 +74,7 @@ final class Worker {
         ChangeConsumer next = consumerOf(feed.node());
         ChangeConsumer counted = (kind, row) -> {
             rowsRead++;
+            origin++;
             next.accept(kind, row);
         };
         return chunk -> decoder.decode(chunk, counted);
@@ -108,6 +117,12 @@ final class Worker {
     /** The number of the running task, which orders its output among that of its step. */
     int task() {
         return task;
+    }
+
+    /** The {@link KeyedBatch#origin} of what is being emitted. Within a task it never goes back. */
+    long origin() {
+        origin = Math.max(origin, cursor.origin());
+        return origin;
     }
 
     Block keep(Slice bytes) {

@@ -91,7 +91,7 @@ final class FlinkTypes {
             case INTERVAL_DAY_TIME -> DataType.INTERVAL_DAY_TIME;
             case ARRAY -> DataType.array(toSql(children.get(0)));
             case MAP -> DataType.map(toSql(children.get(0)), toSql(children.get(1)));
-            case MULTISET -> DataType.map(toSql(children.get(0)), DataType.INT.notNull());
+            case MULTISET -> DataType.multiset(toSql(children.get(0)));
             case ROW, STRUCTURED_TYPE -> {
                 List<String> names = LogicalTypeChecks.getFieldNames(type);
                 yield DataType.row(IntStream.range(0, names.size())

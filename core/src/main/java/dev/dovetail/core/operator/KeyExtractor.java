@@ -25,13 +25,13 @@ public final class KeyExtractor {
     }
 
     /** Returns the key's group. */
-    public int append(ChangeKind kind, Slice row, ByteWriter batch) {
+    public int append(ChangeKind kind, Slice row, long origin, ByteWriter batch) {
         Slice keyRow = requireNonNull(mapper.map(row, row));
         boolean nullKey = false;
         for (int field : nullRejectingFields) {
             nullKey |= layout.isNull(keyRow, field);
         }
-        KeyedBatch.append(batch, kind, key.wrap(keyRow), nullKey, row);
+        KeyedBatch.append(batch, kind, key.wrap(keyRow), nullKey, row, origin);
         return key.group();
     }
 }

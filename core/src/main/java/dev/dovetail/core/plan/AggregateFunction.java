@@ -21,6 +21,10 @@ public enum AggregateFunction {
     /** The value of a scalar subquery. A group of more than one row fails the job. */
     SINGLE_VALUE;
 
+    public boolean dependsOnOrder() {
+        return this == LISTAGG || this == FIRST_VALUE || this == LAST_VALUE || this == ARRAY_AGG;
+    }
+
     /** Whether it sees the rows whose argument is NULL. */
     public boolean takesNulls() {
         return this == ARRAY_AGG || this == SINGLE_VALUE;

@@ -1,0 +1,49 @@
+package dev.dovetail.runtime;
+
+import dev.dovetail.core.plan.Aggregate;
+import dev.dovetail.core.plan.PlanNode;
+import dev.dovetail.core.plan.Rank;
+import dev.dovetail.core.plan.StatefulNode;
+import dev.dovetail.core.row.ByteWriter;
+import dev.dovetail.core.row.KeyedBatch;
+import dev.dovetail.core.row.Slice;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Puts a batch back in the order in which its rows were read, after an earlier stage has split them by another key. The
+ * changes of one task keep their order, since its origins never go back, so no retraction overtakes its row.
+ */
+final class ArrivalOrder {
+    private record Change(long origin, int start, int end) {}
+
+    private ArrivalOrder() {}
+
+    /** Whether the node's result depends on an order that an earlier stage may have disturbed. */
+    static boolean matters(StatefulNode node) {
+        boolean dependsOnOrder = node instanceof Rank
+                || (node instanceof Aggregate aggregate
+                        && aggregate.calls().stream()
+                                .anyMatch(call -> call.function().dependsOnOrder()));
+        return dependsOnOrder && followsState(node);
+    }
+
+    private static boolean followsState(PlanNode node) {
+        return node.inputs().stream().anyMatch(input -> input instanceof StatefulNode || followsState(input));
+    }
+
+    static void restore(ByteWriter batch) {
+        byte[] bytes = batch.toByteArray();
+        List<Change> changes = new ArrayList<>();
+        int start = 0;
+        for (KeyedBatch cursor = new KeyedBatch().wrap(Slice.of(bytes));
+                cursor.next();
+                start = cursor.row().end()) {
+            changes.add(new Change(cursor.origin(), start, cursor.row().end()));
+        }
+        changes.sort(Comparator.comparingLong(Change::origin));
+        batch.clear();
+        changes.forEach(change -> batch.write(bytes, change.start(), change.end() - change.start()));
+    }
+}
