@@ -14,12 +14,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /** Collects the state files of the checkpoint that is being written. */
 public final class NewStateFiles implements CheckpointFiles {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9.-]*");
+
+    private static final long SYNC_BYTES = 8 << 20;
 
     private final Path folder;
     private final Map<String, Manifest.StateFile> previous = new HashMap<>();
@@ -36,6 +40,8 @@ public final class NewStateFiles implements CheckpointFiles {
         return new FilterOutputStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW)) {
             private final CRC32C crc = new CRC32C();
             private long size;
+            private long syncedSize;
+            private CompletableFuture<Void> syncing = CompletableFuture.completedFuture(null);
 
             @Override
             public void write(int value) throws IOException {
@@ -47,15 +53,41 @@ public final class NewStateFiles implements CheckpointFiles {
                 out.write(bytes, offset, length);
                 crc.update(bytes, offset, length);
                 size += length;
+                // Steps wait for this file, so the disk should work while the rest is still being written.
+                if (size - syncedSize >= SYNC_BYTES && syncing.isDone()) {
+                    awaitSync(syncing);
+                    syncedSize = size;
+                    syncing = syncInBackground(path);
+                }
             }
 
             @Override
             public void close() throws IOException {
                 out.close();
+                awaitSync(syncing);
                 Disk.sync(path);
                 list(new Manifest.StateFile(name, size, (int) crc.getValue()));
             }
         };
+    }
+
+    private static CompletableFuture<Void> syncInBackground(Path file) {
+        return CompletableFuture.runAsync(() -> {
+            try {
+                Disk.sync(file);
+            } catch (IOException e) {
+                throw new CompletionException(e);
+            }
+        });
+    }
+
+    /** The system reports a failed write to one sync only, so none may go unheard. */
+    private static void awaitSync(CompletableFuture<Void> sync) throws IOException {
+        try {
+            sync.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+        }
     }
 
     @Override

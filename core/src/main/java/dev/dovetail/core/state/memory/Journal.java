@@ -72,11 +72,12 @@ final class Journal {
     /**
      * Writes the changes, or every entry if that is asked for or needed.
      *
+     * @param out scratch space
      * @return whether it wrote every entry
      */
-    boolean save(boolean inFull, Consumer<Slice> blocks) {
+    boolean save(boolean inFull, ByteWriter out, Consumer<Slice> blocks) {
         boolean full = inFull || needsFullCopy;
-        ByteWriter out = new ByteWriter();
+        out.clear();
         if (full) {
             lastNumber = 0;
             for (int key : chains.keys()) {

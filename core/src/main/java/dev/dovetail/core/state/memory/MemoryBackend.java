@@ -2,6 +2,7 @@ package dev.dovetail.core.state.memory;
 
 import dev.dovetail.core.checkpoint.CheckpointFiles;
 import dev.dovetail.core.checkpoint.StoredBytes;
+import dev.dovetail.core.row.ByteWriter;
 import dev.dovetail.core.row.Key;
 import dev.dovetail.core.state.RowStore;
 import dev.dovetail.core.state.StateBackend;
@@ -12,6 +13,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +33,9 @@ final class MemoryBackend implements StateBackend {
 
     /** The checkpoints whose files are still needed, ascending. One in which nothing changed has no file. */
     private final List<Long> files = new ArrayList<>();
+
+    /** One for each thread that has saved a group. */
+    private final Queue<ByteWriter> buffers = new ConcurrentLinkedQueue<>();
 
     /** The groups take turns to be written in full, so that no checkpoint writes them all. */
     private int turn;
@@ -87,12 +94,14 @@ final class MemoryBackend implements StateBackend {
     }
 
     private void save(int group, long checkpoint, JournalFile.Writer file) {
+        ByteWriter buffer = Objects.requireNonNullElseGet(buffers.poll(), ByteWriter::new);
         for (int table = 0; table < tables.size(); table++) {
             Part part = tables.get(table)[group];
-            if (part.store.journal().save(group % MOST_FILES == turn, file.blocksOf(table, group))) {
+            if (part.store.journal().save(group % MOST_FILES == turn, buffer, file.blocksOf(table, group))) {
                 part.base = checkpoint;
             }
         }
+        buffers.add(buffer);
     }
 
     private Stream<Part> parts() {
