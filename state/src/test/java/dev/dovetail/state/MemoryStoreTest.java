@@ -4,11 +4,14 @@ import static dev.dovetail.state.StateSession.key;
 import static dev.dovetail.state.StateSession.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dovetail.core.state.RowCursor;
 import dev.dovetail.core.state.RowStore;
 import dev.dovetail.core.state.StateBackendFactory;
 import dev.dovetail.core.state.memory.MemoryBackendFactory;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MemoryStoreTest extends StateStoreContract {
@@ -20,6 +23,23 @@ class MemoryStoreTest extends StateStoreContract {
     @Override
     protected Map<String, String> settings() {
         return Map.of();
+    }
+
+    @Test
+    void aLargeCheckpointComesBackWholeFromHoweverManyFilesItTook() throws IOException {
+        try (StateSession session = open(true, table(0, null, false, false, false, 0))) {
+            String value = "v".repeat(2000);
+            List<String> keys =
+                    IntStream.range(0, 20_000).mapToObj(n -> "k" + n).toList();
+            keys.forEach(key -> session.store(0, key).add(key(key), row(key, value), RowStore.NEVER));
+            session.checkpoint();
+            session.crash();
+
+            assertThat(keys).allMatch(key -> {
+                RowCursor cursor = session.store(0, key).scan(key(key));
+                return cursor.next() && cursor.row().sameBytes(row(key, value)) && !cursor.next();
+            });
+        }
     }
 
     @Test

@@ -19,7 +19,7 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
- * One checkpoint's {@link Journal} records. After a header line, it holds blocks of whole records, each led by three
+ * Some key groups' {@link Journal} records from one checkpoint. After a header line, it holds blocks of whole records, each led by three
  * little-endian ints: its table, its key group and its length.
  */
 final class JournalFile {
@@ -34,8 +34,11 @@ final class JournalFile {
 
     private JournalFile() {}
 
-    static String name(long checkpoint) {
-        return "memory-" + checkpoint;
+    /** Names one of a checkpoint's files, which are numbered from 0. */
+    record Id(long checkpoint, int number) {
+        String name() {
+            return "memory-" + checkpoint + "-" + number;
+        }
     }
 
     static void read(Path file, BlockReader reader) {
@@ -63,9 +66,15 @@ final class JournalFile {
         private final OutputStream out;
         private final byte[] header = new byte[BLOCK_HEADER];
 
+        private long size;
+
         Writer(OutputStream file) throws IOException {
             out = new BufferedOutputStream(file, BUFFER_BYTES);
             out.write(HEADER);
+        }
+
+        synchronized long size() {
+            return size;
         }
 
         Consumer<Slice> blocksOf(int table, int group) {
@@ -76,6 +85,7 @@ final class JournalFile {
             Bytes.putInt(header, 0, table);
             Bytes.putInt(header, 4, group);
             Bytes.putInt(header, 8, records.length());
+            size += records.length();
             try {
                 out.write(header);
                 out.write(records.array(), records.offset(), records.length());

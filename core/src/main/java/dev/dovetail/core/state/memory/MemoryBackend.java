@@ -19,20 +19,20 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 
 /**
- * Every store of a job, and their checkpoints. A checkpoint writes one {@link JournalFile}: each store's changes since the
+ * Every store of a job, and their checkpoints. A checkpoint writes a {@link JournalFile} or a few: each store's changes since the
  * last, or all its rows. A store is restored from its last full copy, its base, and the changes after that.
  */
 final class MemoryBackend implements StateBackend {
     private static final int VERSION = 1;
 
-    /** A store is written in full once its base is this many files old, which bounds the files that a restore reads. */
-    private static final int MOST_FILES = 64;
+    /** A store is written in full once its base is this many checkpoints old, which bounds the files that a restore reads. */
+    private static final int MOST_TURNS = 64;
 
     private final StateContext context;
     private final List<Part[]> tables = new ArrayList<>();
 
-    /** The checkpoints whose files are still needed, ascending. One in which nothing changed has no file. */
-    private final List<Long> files = new ArrayList<>();
+    /** The files that are still needed, oldest first. A checkpoint in which nothing changed has none. */
+    private final List<JournalFile.Id> files = new ArrayList<>();
 
     /** One for each thread that has saved a group. */
     private final Queue<ByteWriter> buffers = new ConcurrentLinkedQueue<>();
@@ -74,22 +74,20 @@ final class MemoryBackend implements StateBackend {
 
     @Override
     public byte[] snapshot(long checkpoint, CheckpointFiles checkpointFiles) throws IOException {
-        boolean changed = parts().anyMatch(part -> part.store.journal().hasChanges());
-        if (changed) {
-            turn = (turn + 1) % MOST_FILES;
-            try (JournalFile.Writer file =
-                    new JournalFile.Writer(checkpointFiles.create(JournalFile.name(checkpoint)))) {
-                context.tasks().forEachGroup(group -> save(group, checkpoint, file));
+        List<JournalFile.Id> written = List.of();
+        if (parts().anyMatch(part -> part.store.journal().hasChanges())) {
+            turn = (turn + 1) % MOST_TURNS;
+            try (JournalWriters writers = new JournalWriters(checkpoint, checkpointFiles)) {
+                context.tasks().forEachGroup(group -> writers.lend(file -> save(group, checkpoint, file)));
+                written = writers.ids();
             } catch (UncheckedIOException e) {
                 throw e.getCause();
             }
         }
         long oldestBase = parts().mapToLong(part -> part.base).min().orElse(checkpoint);
-        files.removeIf(file -> file < oldestBase);
-        files.forEach(file -> checkpointFiles.keep(JournalFile.name(file)));
-        if (changed) {
-            files.add(checkpoint);
-        }
+        files.removeIf(file -> file.checkpoint() < oldestBase);
+        files.forEach(file -> checkpointFiles.keep(file.name()));
+        files.addAll(written);
         return describe();
     }
 
@@ -97,7 +95,7 @@ final class MemoryBackend implements StateBackend {
         ByteWriter buffer = Objects.requireNonNullElseGet(buffers.poll(), ByteWriter::new);
         for (int table = 0; table < tables.size(); table++) {
             Part part = tables.get(table)[group];
-            if (part.store.journal().save(group % MOST_FILES == turn, buffer, file.blocksOf(table, group))) {
+            if (part.store.journal().save(group % MOST_TURNS == turn, buffer, file.blocksOf(table, group))) {
                 part.base = checkpoint;
             }
         }
@@ -112,8 +110,9 @@ final class MemoryBackend implements StateBackend {
         return StoredBytes.encode(VERSION, out -> {
             out.writeInt(turn);
             out.writeInt(files.size());
-            for (long file : files) {
-                out.writeLong(file);
+            for (JournalFile.Id file : files) {
+                out.writeLong(file.checkpoint());
+                out.writeInt(file.number());
             }
             for (StateTable table : context.tables()) {
                 Part[] parts = tables.get(table.id());
@@ -130,7 +129,7 @@ final class MemoryBackend implements StateBackend {
         List<Journal.Replay[]> replays = StoredBytes.decode(restore.snapshot(), VERSION, "the memory store", in -> {
             turn = in.readInt();
             for (int count = in.readInt(); count > 0; count--) {
-                files.add(in.readLong());
+                files.add(new JournalFile.Id(in.readLong(), in.readInt()));
             }
             List<Journal.Replay[]> all = new ArrayList<>();
             for (StateTable table : context.tables()) {
@@ -148,9 +147,9 @@ final class MemoryBackend implements StateBackend {
             }
             return all;
         });
-        for (long file : files) {
-            JournalFile.read(restore.folder().resolve(JournalFile.name(file)), (table, group, records) -> {
-                if (file >= tables.get(table)[group].base) {
+        for (JournalFile.Id file : files) {
+            JournalFile.read(restore.folder().resolve(file.name()), (table, group, records) -> {
+                if (file.checkpoint() >= tables.get(table)[group].base) {
                     replays.get(table)[group].apply(records);
                 }
             });
